@@ -1,0 +1,1 @@
+//! The compiler behind `fsm!`. Depend on `fsm-runtime`, which re-exports the macro.

@@ -1,0 +1,24 @@
+//! State machines, statecharts and behaviour trees, declared inline and checked at compile time.
+
+#![no_std]
+#![warn(missing_docs)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+pub mod chart;
+pub mod hooks;
+mod machine;
+mod names;
+mod outcome;
+mod time;
+
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
+
+pub use hooks::Hooks;
+pub use machine::{Machine, Run, RunAsync, SendResult};
+pub use names::{Named, NoGroup, Node, StateSet, UnknownState};
+pub use outcome::{Outcome, Reason, Rejected, Request, Status};
+pub use time::Time;

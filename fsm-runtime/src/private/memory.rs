@@ -1,0 +1,128 @@
+//! The bounded stack behind `=> revert` and `revert(ctx)`.
+
+use super::{Domain, List};
+
+/// A set of the states that have a `revert` rule, numbered in declaration order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Set<const BYTES: usize>([u8; BYTES]);
+
+impl<const BYTES: usize> Set<BYTES> {
+    pub const EMPTY: Self = Self([0; BYTES]);
+
+    #[inline]
+    pub fn of(members: impl IntoIterator<Item = bool>) -> Self {
+        let mut set = Self::EMPTY;
+        for (index, member) in members.into_iter().enumerate() {
+            set.0[index / 8] |= u8::from(member) << (index % 8);
+        }
+        set
+    }
+
+    #[inline]
+    pub const fn contains(self, index: usize) -> bool {
+        self.0[index / 8] & (1 << (index % 8)) != 0
+    }
+
+    #[inline]
+    pub fn within(self, range: core::ops::Range<usize>) -> Self {
+        Self::of((0..range.end).map(|index| index >= range.start && self.contains(index)))
+    }
+
+    #[inline]
+    pub fn without(self, other: Self) -> Self {
+        Self(core::array::from_fn(|byte| self.0[byte] & !other.0[byte]))
+    }
+
+    #[inline]
+    fn with(self, other: Self) -> Self {
+        Self(core::array::from_fn(|byte| self.0[byte] | other.0[byte]))
+    }
+}
+
+/// What one transition left behind. `T` is the machine's storage and `S` its enum of leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ReturnPoint<T, S, const BYTES: usize> {
+    /// The states that it left, with their fields.
+    pub saved: T,
+    /// The first leaf among them.
+    pub leaf: S,
+    pub domain: Domain,
+    /// The reverting states that it left.
+    pub left: Set<BYTES>,
+    /// The reverting states that it entered from outside, and that therefore return here.
+    pub entered: Set<BYTES>,
+}
+
+/// At most `DEPTH` return points, oldest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Memory<T, S, const BYTES: usize, const DEPTH: usize> {
+    pub points: List<ReturnPoint<T, S, BYTES>, DEPTH>,
+}
+
+impl<T, S, const BYTES: usize, const DEPTH: usize> Memory<T, S, BYTES, DEPTH> {
+    pub const EMPTY: Self = Self { points: List::EMPTY };
+
+    /// Adds a point, forgetting the oldest if there is no room.
+    #[inline]
+    pub fn push(&mut self, point: ReturnPoint<T, S, BYTES>) {
+        if self.points.is_full() {
+            self.points.remove(0);
+        }
+        self.points.push(point);
+    }
+
+    /// Adds a point if a state returns to it, and drops those that no chain of reverts from `active` leads to.
+    #[inline]
+    pub fn record(&mut self, point: ReturnPoint<T, S, BYTES>, active: Set<BYTES>) {
+        if point.entered == Set::EMPTY {
+            self.prune(active);
+        } else {
+            self.prune(active.without(point.entered).with(point.left));
+            self.push(point);
+        }
+    }
+
+    /// Drops the points that no chain of reverts from `active` leads to.
+    #[inline]
+    pub fn prune(&mut self, active: Set<BYTES>) {
+        let mut wanted = active;
+        self.points.retain_newest_first(|_, point| {
+            let others = wanted.without(point.entered);
+            let is_wanted = others != wanted;
+            if is_wanted {
+                wanted = others.with(point.left);
+            }
+            is_wanted
+        });
+    }
+
+    /// The newest point for which `test` holds, with its position.
+    #[inline]
+    pub fn newest(
+        &self,
+        test: impl Fn(&ReturnPoint<T, S, BYTES>) -> bool,
+    ) -> Option<(usize, &ReturnPoint<T, S, BYTES>)> {
+        (0..self.points.len())
+            .rev()
+            .find_map(|index| Some((index, self.points.get(index).filter(|point| test(point))?)))
+    }
+
+    /// Where the reverting state numbered `state` returns to.
+    #[inline]
+    pub fn origin(&self, state: usize) -> Option<(usize, &ReturnPoint<T, S, BYTES>)> {
+        self.newest(|point| point.entered.contains(state))
+    }
+
+    /// The newest saved states for which `test` holds.
+    pub fn saved_mut(&mut self, test: impl Fn(&T) -> bool) -> Option<&mut T> {
+        self.points.iter_mut().rev().map(|point| &mut point.saved).find(|saved| test(saved))
+    }
+
+    /// Removes the point at `index`, and the newer ones that returning to it undoes.
+    #[inline]
+    pub fn take(&mut self, index: usize) -> T {
+        let Some(taken) = self.points.remove(index) else { super::impossible() };
+        self.points.retain_newest_first(|position, point| position < index || !taken.domain.contains(point.domain));
+        taken.saved
+    }
+}

@@ -1,0 +1,85 @@
+//! What generated code calls. Nothing here is stable.
+
+mod blend;
+mod joint;
+mod memory;
+mod nested;
+mod queue;
+mod timer;
+
+pub use core::convert::{From, Infallible, Into};
+pub use core::default::Default;
+pub use core::iter::{IntoIterator, Iterator};
+pub use core::marker::PhantomData;
+pub use core::mem::replace;
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, f32, str, u8, u32, usize};
+pub use core::result::Result::{self, Err, Ok};
+pub use core::str::FromStr;
+pub use core::time::Duration;
+pub use core::{fmt, matches};
+
+pub use self::blend::Blend;
+pub use self::joint::{Chosen, Domain, Part};
+pub use self::memory::{Memory, ReturnPoint, Set};
+pub use self::nested::{Nested, ready};
+pub use self::queue::{Chain, List, Queued, Raised};
+pub use self::timer::{Earliest, Timer};
+pub use crate::Node::{self, Group, Leaf};
+pub use crate::Outcome::{self, Moved, Stayed};
+pub use crate::chart::Chart;
+pub use crate::names::parse_state;
+pub use crate::time::Span;
+pub use crate::{
+    Hooks, Machine, Named, NoGroup, Reason, Rejected, Request, Run, RunAsync, StateSet, Status, Time, UnknownState,
+};
+
+/// Runs a fragment, so that `return` ends only the fragment.
+#[inline(always)]
+pub fn fragment<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
+
+/// Records why a rule did not apply, and passes on whether it did.
+#[inline(always)]
+pub fn holds(condition: bool, reason: &mut Reason, otherwise: Reason) -> bool {
+    if !condition {
+        *reason = otherwise;
+    }
+    condition
+}
+
+/// The `else` of a pattern that the machine's own logic has already matched.
+#[cold]
+#[track_caller]
+pub fn impossible() -> ! {
+    unreachable!("fsm! generated inconsistent code; please report this")
+}
+
+/// Reports a read of a field whose starting value has not been computed yet.
+#[cold]
+#[track_caller]
+pub fn not_started(field: &str) -> ! {
+    panic!("`{field}` gets its starting value on the first `start`, `send` or `update`, and has none yet")
+}
+
+/// Ends a call on `machine` that would never return.
+#[cold]
+pub fn runaway<M: Machine>(machine: &M, limit: u32) -> ! {
+    panic!(
+        "`{}` took {limit} steps in one call without coming to rest, and is in state `{}`: break the cycle of \
+         `always` rules, raised events or zero-length timers, or raise `#[fsm(step_limit = {limit})]`",
+        M::CHART.name(),
+        machine.state(),
+    )
+}
+
+/// Ends a call on `machine` that raised more events than its queue holds.
+#[cold]
+pub fn overflow<M: Machine>(machine: &M, capacity: usize) -> ! {
+    panic!(
+        "`{}` has more than {capacity} raised events waiting, and is in state `{}`: raise `#[fsm(queue = {capacity})]`",
+        M::CHART.name(),
+        machine.state(),
+    )
+}

@@ -1,0 +1,77 @@
+//! What `use` needs from a tree or machine, besides its `start`, `update` and `stop` methods.
+
+use core::future::{Ready, ready as ready_now};
+
+use crate::{Machine, Outcome, Status};
+
+/// A tree or machine that another one runs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a machine or a tree",
+    label = "`use` runs only what `fsm!` declares"
+)]
+pub trait Nested {
+    /// What its `update` returns.
+    type Update;
+
+    /// The length of its tick in nanoseconds, or zero.
+    const TICK_NANOS: u64;
+
+    /// Where it stands after an update that returned `update`.
+    fn status(&self, update: Self::Update) -> Status;
+
+    /// Whether it stays finished. A tree never does: it starts afresh.
+    fn has_finished(&self) -> bool;
+}
+
+impl<M: Machine> Nested for M {
+    type Update = Outcome;
+
+    const TICK_NANOS: u64 = M::CHART.tick_nanos();
+
+    #[inline]
+    fn status(&self, _: Outcome) -> Status {
+        if self.is_done() { Status::Success } else { Status::Running }
+    }
+
+    #[inline]
+    fn has_finished(&self) -> bool {
+        self.is_done()
+    }
+}
+
+/// The result of a call on a sync or an async machine. `Kind` keeps the two implementations apart.
+pub trait MaybeFuture<Kind> {
+    type Future: Future;
+
+    fn future(self) -> Self::Future;
+}
+
+pub enum Now {}
+pub enum Later {}
+
+impl<F: Future> MaybeFuture<Later> for F {
+    type Future = F;
+
+    fn future(self) -> F {
+        self
+    }
+}
+
+macro_rules! immediate {
+    ($($result:ty),+) => {$(
+        impl MaybeFuture<Now> for $result {
+            type Future = Ready<Self>;
+
+            fn future(self) -> Ready<Self> {
+                ready_now(self)
+            }
+        }
+    )+};
+}
+
+immediate!(Outcome, Status);
+
+/// Lets an async machine await a call on what it runs, without knowing whether that is async.
+pub fn ready<Kind, T: MaybeFuture<Kind>>(result: T) -> T::Future {
+    result.future()
+}

@@ -1,0 +1,138 @@
+//! The types that can measure a frame.
+
+use core::fmt::Debug;
+use core::time::Duration;
+
+const NANOS_PER_SECOND: f64 = 1e9;
+
+/// A length of time in a machine's own unit: nanoseconds, or ticks for the integer types.
+///
+/// Timers count in whole units whatever the type of `dt`, so that sums do not drift.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span(pub(crate) i64);
+
+impl Span {
+    /// No time.
+    pub const ZERO: Self = Self(0);
+    /// Where lengths saturate: 146 years in nanoseconds. The sum of two cannot overflow.
+    pub const LONGEST: Self = Self(i64::MAX / 2 - 4);
+
+    /// `units` nanoseconds or ticks.
+    #[inline]
+    pub const fn new(units: u64) -> Self {
+        if units < Self::LONGEST.0 as u64 { Self(units as i64) } else { Self::LONGEST }
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// A type for `dt`: [`Duration`], seconds as `f32` or `f64`, or ticks as `u32` or `u64`.
+///
+/// Lengths saturate at 146 years, or 2⁶² ticks. A negative or NaN length counts as zero, and so does an infinite `dt`.
+pub trait Time: sealed::Sealed + Copy + PartialOrd + Debug + Send + Sync + 'static {
+    /// No time.
+    const ZERO: Self;
+
+    /// This length multiplied by `factor`, saturating. Ticks round to the nearest.
+    #[must_use]
+    fn scaled(self, factor: f64) -> Self {
+        Self::from_span(Span::new((self.frame().0 as f64 * factor + 0.5) as u64))
+    }
+
+    #[doc(hidden)]
+    fn span(self) -> Span;
+
+    #[doc(hidden)]
+    fn from_span(span: Span) -> Self;
+
+    /// The time that passes in a frame of this length.
+    #[doc(hidden)]
+    #[inline]
+    fn frame(self) -> Span {
+        self.span()
+    }
+
+    /// How early a timer may fire in a frame of this length.
+    #[doc(hidden)]
+    #[inline]
+    fn slack(self) -> Span {
+        Span::ZERO
+    }
+}
+
+impl sealed::Sealed for Duration {}
+
+impl Time for Duration {
+    const ZERO: Self = Self::ZERO;
+
+    #[inline]
+    fn span(self) -> Span {
+        const MOST_SECONDS: u64 = Span::LONGEST.0 as u64 / 1_000_000_000;
+        if self.as_secs() < MOST_SECONDS { Span(self.as_nanos() as i64) } else { Span::LONGEST }
+    }
+
+    #[inline]
+    fn from_span(span: Span) -> Self {
+        Self::from_nanos(span.0.max(0) as u64)
+    }
+}
+
+macro_rules! seconds {
+    ($float:ty) => {
+        impl sealed::Sealed for $float {}
+
+        impl Time for $float {
+            const ZERO: Self = 0.0;
+
+            #[inline]
+            fn span(self) -> Span {
+                // The cast saturates, and turns NaN into zero.
+                Span(((f64::from(self) * NANOS_PER_SECOND + 0.5) as i64).clamp(0, Span::LONGEST.0))
+            }
+
+            #[inline]
+            fn from_span(span: Span) -> Self {
+                (span.0.max(0) as f64 / NANOS_PER_SECOND) as Self
+            }
+
+            // An `every` rule would never catch up with an infinite frame.
+            #[inline]
+            fn frame(self) -> Span {
+                if self < Self::INFINITY { self.span() } else { Span::ZERO }
+            }
+
+            // Ten frames of 0.7 add up to slightly less than 7, yet `after 7s` must fire in the tenth.
+            #[inline]
+            fn slack(self) -> Span {
+                Span((self.frame().0 >> 10).min(10_000))
+            }
+        }
+    };
+}
+
+macro_rules! ticks {
+    ($integer:ty) => {
+        impl sealed::Sealed for $integer {}
+
+        impl Time for $integer {
+            const ZERO: Self = 0;
+
+            #[inline]
+            fn span(self) -> Span {
+                Span::new(u64::from(self))
+            }
+
+            #[inline]
+            fn from_span(span: Span) -> Self {
+                Self::try_from(span.0.max(0)).unwrap_or(Self::MAX)
+            }
+        }
+    };
+}
+
+seconds!(f32);
+seconds!(f64);
+ticks!(u32);
+ticks!(u64);

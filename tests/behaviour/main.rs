@@ -1,0 +1,1 @@
+//! What machines do, seen through the generated API.
