@@ -17,6 +17,7 @@ mod time;
 #[path = "private/mod.rs"]
 pub mod __private;
 
+pub use chart::Charted;
 pub use hooks::Hooks;
 pub use machine::{Machine, Run, RunAsync, SendResult};
 pub use names::{Named, NoGroup, Node, StateSet, UnknownState};

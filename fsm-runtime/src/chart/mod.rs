@@ -1,7 +1,9 @@
 //! A declaration as static data.
 
+mod charted;
 mod rows;
 
+pub use charted::Charted;
 pub use rows::{Arrow, ArrowKind, Branch, RuleInfo, StateInfo, StateKind, Trigger};
 
 /// The states and rules of a machine, or the nodes of a tree.
