@@ -7,10 +7,15 @@
 extern crate alloc;
 
 pub mod chart;
+#[cfg(feature = "alloc")]
+mod crowd;
 pub mod hooks;
 mod machine;
 mod names;
 mod outcome;
+mod runner;
+#[cfg(feature = "alloc")]
+mod scheduler;
 mod time;
 
 #[doc(hidden)]
@@ -18,8 +23,13 @@ mod time;
 pub mod __private;
 
 pub use chart::Charted;
+#[cfg(feature = "alloc")]
+pub use crowd::{Agent, AgentId, Crowd};
 pub use hooks::Hooks;
 pub use machine::{Machine, Run, RunAsync, SendResult};
 pub use names::{Named, NoGroup, Node, StateSet, UnknownState};
 pub use outcome::{Outcome, Reason, Rejected, Request, Status};
+pub use runner::Runner;
+#[cfg(feature = "alloc")]
+pub use scheduler::{Handle, Scheduler};
 pub use time::Time;

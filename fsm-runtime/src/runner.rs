@@ -1,0 +1,126 @@
+//! A machine together with its context and hooks.
+
+use core::borrow::BorrowMut;
+use core::fmt::{self, Debug, Formatter};
+use core::marker::PhantomData;
+
+use crate::{Hooks, Outcome, Run, SendResult};
+
+/// Owns a machine `M`, its context `C` and its hooks `H`, and stops the machine when dropped.
+///
+/// The exit hooks run exactly once, whether it is stopped, dropped, or both. `P` is how it holds the context: by
+/// value, unless it was made with [`through`](Self::through).
+pub struct Runner<M: Run<C>, C: ?Sized, H: Hooks<M, C> = (), P: BorrowMut<C> = C> {
+    machine: M,
+    context: P,
+    hooks: H,
+    /// Stays set if an exit hook panics in `stop`, so that `drop` does not run that hook again.
+    is_stopping: bool,
+    context_type: PhantomData<fn(&mut C)>,
+}
+
+impl<M: Run<C>, C> Runner<M, C> {
+    /// Takes `machine` and `context`, and starts the machine if it is unstarted.
+    pub fn new(machine: M, context: C) -> Self {
+        Self::through(machine, context, ())
+    }
+}
+
+impl<M: Run<C>, C, H: Hooks<M, C>> Runner<M, C, H> {
+    /// [`new`](Self::new), with hooks that see every call.
+    pub fn with_hooks(machine: M, context: C, hooks: H) -> Self {
+        Self::through(machine, context, hooks)
+    }
+}
+
+impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
+    /// [`with_hooks`](Self::with_hooks), for a context behind a `pointer` such as `&mut Body` or `Box<dyn Screen>`.
+    pub fn through(machine: M, pointer: P, hooks: H) -> Self {
+        let mut runner = Self { machine, context: pointer, hooks, is_stopping: false, context_type: PhantomData };
+        if !runner.machine.is_done() {
+            runner.start();
+        }
+        runner
+    }
+
+    /// Enters the initial states, unless the machine is running.
+    pub fn start(&mut self) -> Outcome {
+        self.machine.start_with(self.context.borrow_mut(), &mut self.hooks)
+    }
+
+    /// Offers an event, and runs to completion.
+    ///
+    /// # Errors
+    /// Hands the event back if no rule takes it.
+    pub fn send<'e>(&mut self, event: M::Event<'e>) -> SendResult<'e, M>
+    where
+        M: 'e,
+    {
+        self.machine.send_with(self.context.borrow_mut(), event, &mut self.hooks)
+    }
+
+    /// Runs one frame that lasts `dt`.
+    pub fn update(&mut self, dt: M::Time) -> Outcome {
+        self.machine.update_with(self.context.borrow_mut(), dt, &mut self.hooks)
+    }
+
+    /// Leaves every active state, innermost first, and finishes.
+    pub fn stop(&mut self) -> Outcome {
+        self.is_stopping = true;
+        let outcome = self.machine.stop_with(self.context.borrow_mut(), &mut self.hooks);
+        self.is_stopping = false;
+        outcome
+    }
+
+    /// The active leaf; with regions, the first.
+    pub fn state(&self) -> M::State {
+        self.machine.state()
+    }
+
+    /// The machine.
+    pub const fn machine(&self) -> &M {
+        &self.machine
+    }
+
+    /// The context.
+    pub fn context(&self) -> &C {
+        self.context.borrow()
+    }
+
+    /// The context, to change between calls.
+    pub fn context_mut(&mut self) -> &mut C {
+        self.context.borrow_mut()
+    }
+
+    /// The hooks.
+    pub const fn hooks(&self) -> &H {
+        &self.hooks
+    }
+
+    /// The hooks, to change or swap between calls.
+    pub const fn hooks_mut(&mut self) -> &mut H {
+        &mut self.hooks
+    }
+
+    /// The machine, the context and the hooks at once, for calls such as `goto_with` and `can`.
+    pub fn parts_mut(&mut self) -> (&mut M, &mut C, &mut H) {
+        (&mut self.machine, self.context.borrow_mut(), &mut self.hooks)
+    }
+}
+
+impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Drop for Runner<M, C, H, P> {
+    fn drop(&mut self) {
+        if !self.is_stopping {
+            self.stop();
+        }
+    }
+}
+
+impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Debug for Runner<M, C, H, P> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner")
+            .field("machine", &M::CHART.name())
+            .field("state", &self.state())
+            .finish_non_exhaustive()
+    }
+}
