@@ -1,0 +1,54 @@
+//! Making sure that every way into a state gives its fields a value.
+
+use super::Generator;
+use crate::chart::{Chart, Field, ROOT, Rule, StateId, Target, Way};
+
+impl Generator {
+    pub(super) fn supply_fields(&mut self) {
+        for state in entered_without_braces(&self.chart) {
+            self.chart.states[state].fields.fill(Field::Starting);
+        }
+        for source in 0..self.chart.states.len() {
+            let mut rules = std::mem::take(&mut self.chart.states[source].rules);
+            for Rule { target, reenter, on_error, .. } in &mut rules {
+                if let Some(
+                    Target::Plain(way)
+                    | Target::Revert { or_else: Some(way) }
+                    | Target::History { or_else: Some(way), .. },
+                ) = target
+                {
+                    self.supply(source, way, *reenter)
+                }
+                on_error.iter_mut().for_each(|way| self.supply(source, way, false));
+            }
+            self.chart.states[source].rules = rules;
+        }
+    }
+
+    fn supply(&mut self, source: StateId, way: &mut Way, reenter: bool) {
+        let chart = &self.chart;
+        let entered = chart.entered(chart.domain(source, &way.states, reenter), &way.states);
+        let fields = entered.into_iter().flat_map(|state| chart.fields_of(state));
+        let supplies = |&(state, index): &(StateId, usize)| {
+            chart.states[state].fields[index] == Field::Supplied || self.rng.u32(..100) < 30
+        };
+        way.supplied = fields.filter(supplies).collect();
+    }
+}
+
+/// The states that start-up, `goto` or a history target can enter afresh.
+fn entered_without_braces(chart: &Chart) -> Vec<StateId> {
+    if chart.options.goto {
+        return chart.descendants(ROOT).collect();
+    }
+    let mut states = chart.entered(ROOT, &[]);
+    for ((source, _), rule) in (0..chart.states.len()).flat_map(|state| chart.rules_of(state)) {
+        let Some(Target::History { of, deep, or_else }) = &rule.target else { continue };
+        let entered = chart.entered(chart.domain(source, &[*of], rule.reenter), &[*of]);
+        states.extend(entered.into_iter().filter(|&state| or_else.is_none() || !chart.below(state, *of)));
+        if !deep {
+            states.extend(chart.states[*of].children.iter().flat_map(|&child| chart.entered(child, &[])));
+        }
+    }
+    states
+}

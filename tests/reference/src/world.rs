@@ -1,0 +1,130 @@
+//! What a chart's Rust fragments do.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::chart::{Millis, RuleId};
+
+/// The context of a chart. `seen` holds the fields and bindings that the calling fragment can see.
+pub trait World {
+    /// Answers a question that the declaration leaves to Rust, with `true` about `percent` times in a hundred.
+    fn decide(&mut self, question: &str, percent: u32) -> bool;
+
+    /// A number below `bound`, for a field or a timer.
+    fn number(&mut self, question: &str, bound: u32) -> u32;
+
+    /// Adds a line to the trace, and changes nothing else.
+    fn note(&mut self, line: String);
+
+    /// An action or hook ran.
+    fn effect(&mut self, label: &str, seen: &[u32]);
+
+    /// Whether the block `label` raises its event this time.
+    fn raises(&mut self, label: &str) -> bool;
+
+    /// The interpreter is about to fire a rule.
+    fn fires(&mut self, _rule: RuleId) {}
+
+    fn guard(&mut self, coin: u32, seen: &[u32]) -> bool {
+        self.ask(format!("guard {coin} {seen:?}"), 55)
+    }
+
+    /// `who` is the validator or the listener.
+    fn permits(&mut self, who: &str, from: &str, to: &str) -> bool {
+        self.ask(format!("{who} {from} {to}"), 80)
+    }
+
+    fn ask(&mut self, question: String, percent: u32) -> bool {
+        let answer = self.decide(&question, percent);
+        self.note(format!("{question}: {answer}"));
+        answer
+    }
+
+    /// The expression of a `try`.
+    fn attempt(&mut self, label: &str, seen: &[u32]) -> Result<u32, u32> {
+        self.effect(label, seen);
+        let number = self.number(label, 100);
+        if self.decide(label, 60) { Ok(number) } else { Err(number) }
+    }
+
+    /// The value of a field.
+    fn value(&mut self, label: &str, seen: &[u32]) -> u32 {
+        let value = self.number(label, 100_000);
+        self.note(format!("let {label} {seen:?}: {value}"));
+        value
+    }
+
+    /// The length of a timer. Round lengths make ties common.
+    fn delay(&mut self, label: &str, least: Millis, seen: &[u32]) -> Millis {
+        least + 10 * self.number(&format!("{label} {seen:?}"), 6)
+    }
+}
+
+/// The context that the interpreter and a compiled machine both run in.
+///
+/// An answer depends on the seed, the question and the number of effects so far. Asking changes nothing, so `can` and
+/// the `send` that follows it get the same answers.
+#[derive(Debug)]
+pub struct Probe {
+    seed: u64,
+    calls: u32,
+    effects: u32,
+    raises_left: usize,
+    trace: Vec<String>,
+}
+
+/// After this many effects in one call every answer is `false`, which ends any chain of guarded rules.
+const PATIENCE: u32 = 300;
+const LONGEST_TRACE: usize = 100_000;
+
+impl Probe {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, calls: 0, effects: 0, raises_left: 0, trace: Vec::new() }
+    }
+
+    /// Begins a call on a machine whose queue holds `queue` events.
+    pub fn begin(&mut self, queue: usize) {
+        self.calls += 1;
+        self.effects = 0;
+        self.raises_left = queue;
+    }
+
+    /// Takes the lines written so far. The language gives no order to the fields of one target, so those are sorted.
+    pub fn take_trace(&mut self) -> Vec<String> {
+        let mut trace = std::mem::take(&mut self.trace);
+        trace.chunk_by_mut(|a, b| a.starts_with("let ") && b.starts_with("let ")).for_each(<[String]>::sort);
+        trace
+    }
+
+    /// Forgets the guards and validators that were asked, keeping any other lines.
+    pub fn forget_questions(&mut self) {
+        self.trace.retain(|line| !line.ends_with(": true") && !line.ends_with(": false"));
+    }
+}
+
+impl World for Probe {
+    fn decide(&mut self, question: &str, percent: u32) -> bool {
+        self.effects < PATIENCE && self.number(&format!("{question}?"), 100) < percent
+    }
+
+    fn number(&mut self, question: &str, bound: u32) -> u32 {
+        let mut hasher = DefaultHasher::new();
+        (self.seed, self.calls, self.effects, question).hash(&mut hasher);
+        (hasher.finish() % u64::from(bound)) as u32
+    }
+
+    fn note(&mut self, line: String) {
+        assert!(self.trace.len() < LONGEST_TRACE, "the call does not end");
+        self.trace.push(line);
+    }
+
+    fn effect(&mut self, label: &str, seen: &[u32]) {
+        self.effects += 1;
+        self.note(if seen.is_empty() { label.to_owned() } else { format!("{label} {seen:?}") });
+    }
+
+    fn raises(&mut self, label: &str) -> bool {
+        let raises = self.raises_left > 0 && self.decide(label, 60);
+        self.raises_left -= usize::from(raises);
+        raises
+    }
+}
