@@ -1,1 +1,4 @@
-//! The compiler behind `fsm!`. Depend on `fsm-runtime`, which re-exports the macro.
+mod diagnostics;
+mod limits;
+mod model;
+mod syntax;

@@ -1,0 +1,207 @@
+//! A machine with every name resolved.
+
+use proc_macro2::Ident;
+
+use super::{Action, Code, Condition, EventId, FieldId, Length, List, Route, RuleId, Scope, StateId};
+use crate::syntax::{Pattern, ast};
+
+pub struct Chart<'a> {
+    pub syntax: &'a ast::Machine,
+    pub scope: Scope<'a>,
+    pub states: List<StateId, State<'a>>,
+    pub events: List<EventId, Event<'a>>,
+    pub rules: List<RuleId, Rule<'a>>,
+    pub validate: Option<Condition<'a>>,
+    pub changed: Option<Hook<'a>>,
+    pub asserts: Vec<Assert<'a>>,
+    /// Whether any fragment calls `raise!`.
+    pub raises: bool,
+    /// The way in at start-up.
+    pub start: Route,
+    /// With the `goto` option, the ways to each leaf.
+    pub gotos: Vec<(StateId, Vec<Route>)>,
+    /// With the `revert` option, the ways back to the previous state.
+    pub undo: Vec<Route>,
+    /// The states that have a `revert` rule, in order.
+    pub reverting: Vec<StateId>,
+}
+
+pub struct State<'a> {
+    pub syntax: &'a ast::State,
+    /// Unique, even if the declared name is not.
+    pub name: Ident,
+    pub kind: Kind,
+    pub parent: Option<StateId>,
+    pub children: Vec<StateId>,
+    /// Its last descendant, or itself.
+    pub last: StateId,
+    /// The child that a group enters by default.
+    pub initial: Option<StateId>,
+    /// Its `let`s, then its `use`s.
+    pub fields: Vec<FieldId>,
+    pub uses: Vec<Use<'a>>,
+    pub enter: Option<Hook<'a>>,
+    pub exit: Option<Hook<'a>>,
+    pub update: Option<Hook<'a>>,
+    pub blend: Option<Hook<'a>>,
+    pub rules: Vec<RuleId>,
+    /// Whether a rule targets its history.
+    pub has_history: bool,
+    pub has_deep_history: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Leaf,
+    Final,
+    /// One child is active at a time.
+    Group,
+    Parallel,
+}
+
+pub struct Event<'a> {
+    pub syntax: &'a syn::Variant,
+    pub name: String,
+    /// Whether its payload has one of the lifetimes of the `events` block.
+    pub borrows: bool,
+}
+
+pub struct Use<'a> {
+    pub field: FieldId,
+    pub arguments: Option<Code<'a>>,
+}
+
+pub struct Hook<'a> {
+    pub parameters: &'a [Pattern],
+    pub actions: Vec<Action<'a>>,
+}
+
+pub struct Assert<'a> {
+    pub syntax: &'a ast::Assert,
+    pub claim: Claim<'a>,
+}
+
+pub enum Claim<'a> {
+    Never(Condition<'a>),
+    CanReach(StateId),
+}
+
+pub struct Rule<'a> {
+    pub syntax: &'a ast::Rule,
+    pub source: StateId,
+    pub trigger: Trigger<'a>,
+    /// The event of each alternative of its pattern; `None` for `_`.
+    pub events: Vec<Option<EventId>>,
+    pub guard: Option<Condition<'a>>,
+    /// The expression after `try`.
+    pub attempt: Option<Code<'a>>,
+    pub effect: Effect<'a>,
+    /// The `else` of its `try`.
+    pub failure: Option<Effect<'a>>,
+}
+
+pub enum Trigger<'a> {
+    On,
+    Ignore,
+    Defer,
+    When,
+    After(Length<'a>),
+    Every(Length<'a>),
+    Always,
+    Signal(Signal),
+}
+
+/// A completion that `done` and `failed` rules wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Signal {
+    Done(StateId),
+    Finished(FieldId),
+    Failed(FieldId),
+}
+
+/// What a rule does once it is chosen.
+pub struct Effect<'a> {
+    pub actions: Vec<Action<'a>>,
+    /// `None` for an internal rule.
+    pub target: Option<Target<'a>>,
+}
+
+pub struct Target<'a> {
+    pub syntax: &'a ast::Target,
+    /// The states that it names, without its `else`. For `history`, the state whose history it is.
+    pub states: Vec<StateId>,
+    pub fallback: Vec<StateId>,
+    /// The rule takes the first whose condition holds, and does not apply if none does.
+    pub routes: Vec<Route>,
+    /// The values in its braces, as written.
+    pub values: Vec<Value<'a>>,
+    /// The fields that `move` hands to the actions and values.
+    pub moved: Vec<FieldId>,
+    pub over: Option<Length<'a>>,
+}
+
+pub struct Value<'a> {
+    pub name: &'a Ident,
+    /// A field that it is for.
+    pub field: FieldId,
+    pub code: Code<'a>,
+    /// Whether it belongs to the `else`, and so only to the last route.
+    pub is_fallback: bool,
+}
+
+impl<'a> Rule<'a> {
+    pub fn effects(&self) -> impl Iterator<Item = &Effect<'a>> {
+        std::iter::once(&self.effect).chain(&self.failure)
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &Target<'a>> {
+        self.effects().filter_map(|effect| effect.target.as_ref())
+    }
+
+    pub fn routes(&self) -> impl Iterator<Item = &Route> {
+        self.targets().flat_map(|target| &target.routes)
+    }
+
+    pub fn timer(&self) -> Option<&Length<'a>> {
+        match &self.trigger {
+            Trigger::After(length) | Trigger::Every(length) => Some(length),
+            _ => None,
+        }
+    }
+
+    pub fn takes_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
+    pub fn matches(&self, event: EventId) -> bool {
+        self.events.iter().any(|named| named.is_none_or(|named| named == event))
+    }
+
+    /// The names that its event pattern binds.
+    pub fn bindings(&self) -> &'a [Ident] {
+        self.syntax.trigger.pattern().map_or(&[], |pattern| &pattern.bindings)
+    }
+}
+
+impl<'a> Chart<'a> {
+    pub fn header(&self) -> &'a ast::Header {
+        self.scope.header
+    }
+
+    pub fn rules_of(&self, state: StateId) -> impl Iterator<Item = (RuleId, &Rule<'a>)> {
+        self.states[state].rules.iter().map(|&id| (id, &self.rules[id]))
+    }
+
+    /// Every route of a rule or of `goto`.
+    pub fn routes(&self) -> impl Iterator<Item = &Route> {
+        self.rules.iter().flat_map(Rule::routes).chain(self.gotos.iter().flat_map(|(_, routes)| routes))
+    }
+
+    /// The targets of a `when` rule that does nothing while they are all active.
+    pub fn held_targets<'r>(&self, rule: &'r Rule) -> Option<&'r [StateId]> {
+        let target = rule.effect.target.as_ref().filter(|target| target.syntax.reenter.is_none())?;
+        let is_inside =
+            !target.states.is_empty() && target.states.iter().all(|&state| self.is_below(state, rule.source));
+        (matches!(rule.trigger, Trigger::When) && is_inside).then_some(&target.states)
+    }
+}

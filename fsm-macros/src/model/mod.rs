@@ -1,0 +1,21 @@
+//! Resolves names into a chart with typed indices, and holds the semantics of transitions.
+//!
+//! A chart is well formed even if its declaration is not: what cannot be resolved is reported and left out.
+
+mod build;
+mod chart;
+mod fragments;
+mod hierarchy;
+mod ids;
+mod resolve;
+mod revert;
+mod route;
+mod rules;
+mod scope;
+mod targets;
+
+pub use self::build::machine;
+pub use self::chart::*;
+pub use self::ids::*;
+pub use self::route::{Route, Way};
+pub use self::scope::*;

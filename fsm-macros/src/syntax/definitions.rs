@@ -1,0 +1,150 @@
+//! The items that machines and trees share: `let`, `guard`, `action`, action lists and their punctuation.
+
+use proc_macro2::{Delimiter, TokenTree};
+use syn::parse::Parse;
+use syn::{Result, Type};
+
+use super::ast::{Definition, Definitions, Field, TypedPattern};
+use super::attributes::Attributes;
+use super::cursor::Cursor;
+use super::expression::Until;
+use super::fragment::Fragment;
+use super::guard::Guard;
+use super::pattern::Pattern;
+
+impl Definitions {
+    pub const KEYWORDS: [&str; 3] = ["let", "guard", "action"];
+
+    /// Reads the item that starts with one of [`Self::KEYWORDS`].
+    pub fn parse_item(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
+        if cursor.eat_word("let").is_some() {
+            self.field(cursor, attributes)
+        } else if cursor.eat_word("guard").is_some() {
+            self.guard(cursor, attributes)
+        } else {
+            cursor.skip(1);
+            self.action(cursor, attributes)
+        }
+    }
+
+    fn field(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
+        if let Some(span) = cursor.eat_word("mut") {
+            cursor.diagnostics.error(span, "a field is always mutable outside guards; remove `mut`");
+        }
+        let name = cursor.name("the field's name")?;
+        cursor.punct(":", &format!("the field's type, as in `let {name}: u32`"))?;
+        let length = cursor.type_length(|ahead| {
+            cursor.is_punct(ahead, "=") || cursor.is_punct(ahead, ",") || cursor.starts_item_after_type(ahead)
+        });
+        let ty = cursor.rust(length, "a type", Type::parse)?;
+        let start =
+            cursor.eat_punct("=").map(|_| cursor.expression(Until::default(), "a starting value")).transpose()?;
+        self.fields.push(Field { attributes, name, ty, start });
+        cursor.end_item()
+    }
+
+    fn guard(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
+        let (name, parameters) = (cursor.name("the guard's name")?, typed_parameters(cursor)?);
+        let is_block = cursor.is_group(0, Delimiter::Brace);
+        if is_block {
+            cursor.diagnostics.error(cursor.span(), format!("a guard is written `guard {name} = …;`"));
+        }
+        let equals = if is_block { Ok(cursor.span()) } else { cursor.punct("=", "`=` and the guard's condition") };
+        // The name stays declared after a mistake, so that its uses are not reported too.
+        let (body, result) = match equals.and_then(|_| Guard::parse(cursor, false)) {
+            Ok(body) if is_block => (body, cursor.end_block()),
+            Ok(body) => (body, cursor.end_item()),
+            Err(error) => (Guard::placeholder(name.span()), Err(error)),
+        };
+        self.guards.push(Definition { attributes, name, parameters, body });
+        result
+    }
+
+    fn action(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
+        let (name, parameters) = (cursor.name("the action's name")?, typed_parameters(cursor)?);
+        let block = cursor.group(Delimiter::Brace, &format!("a block, as in `action {name} {{ … }}`"));
+        let (body, result) = match block.and_then(|block| Fragment::new(vec![TokenTree::Group(block)])) {
+            Ok(body) => (body, cursor.end_block()),
+            Err(error) => (Fragment::new(Vec::new())?, Err(error)),
+        };
+        self.actions.push(Definition { attributes, name, parameters, body });
+        result
+    }
+}
+
+fn typed_parameters(cursor: &mut Cursor) -> Result<Vec<TypedPattern>> {
+    let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(Vec::new()) };
+    cursor.inside(&group).separated(|cursor| {
+        let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ":") || cursor.is_punct(ahead, ","));
+        let pattern = Pattern::parse(cursor, length)?;
+        cursor.punct(":", "`:` and the parameter's type")?;
+        Ok(TypedPattern { pattern, ty: cursor.type_before_comma()? })
+    })
+}
+
+impl Cursor<'_> {
+    pub fn type_before_comma(&mut self) -> Result<Type> {
+        self.rust(self.type_length(|ahead| self.is_punct(ahead, ",")), "a type", Type::parse)
+    }
+
+    /// A comma-separated list of expressions and blocks.
+    pub fn actions(&mut self) -> Result<Vec<Fragment>> {
+        let mut actions = Vec::new();
+        loop {
+            actions.push(self.expression(Until::default(), "an action")?);
+            if !self.is_punct(0, ",") || self.peek(1).is_none() || self.starts_item(1) {
+                return Ok(actions);
+            }
+            self.skip(1);
+        }
+    }
+
+    /// Takes the `;` that ends an item. If it is missing but the item is plainly over, reports that and carries on.
+    pub fn end_item(&mut self) -> Result<()> {
+        if self.eat_punct(";").is_some() {
+        } else if let Some(comma) = self.eat_punct(",") {
+            self.diagnostics.error(comma, "items end with `;`, not `,`");
+        } else if self.is_empty() || self.starts_item(0) {
+            self.diagnostics.error(self.previous_span(), "expected `;` after this");
+        } else {
+            return Err(self.expected("`;`"));
+        }
+        Ok(())
+    }
+
+    /// Ends an item whose last token is a block, where the `;` is optional.
+    pub fn end_block(&mut self) -> Result<()> {
+        if self.is_punct(0, ";") || self.is_punct(0, ",") { self.end_item() } else { Ok(()) }
+    }
+
+    /// Skips what is left of an item that has a mistake. `start` is where the item began.
+    pub fn recover(&mut self, start: usize) {
+        self.rewind(start);
+        loop {
+            let may_end = self.is_group(0, Delimiter::Brace) || self.is_punct(0, ",");
+            let ends = self.is_punct(0, ";");
+            self.skip(1);
+            if self.is_empty() || ends || may_end && self.starts_item(0) {
+                return;
+            }
+        }
+    }
+
+    /// Whether the keyword of an item is `ahead` tokens on, rather than an expression that starts with that word.
+    pub fn starts_item(&self, ahead: usize) -> bool {
+        let word = self.word(ahead);
+        // `update(dt) { … }` and `validate(from, to) = …` are items, but `update(body);` is a call.
+        let next = ahead + 1 + usize::from(self.is_group(ahead + 1, Delimiter::Parenthesis));
+        let is_expression = [".", "::", ",", ";"].iter().any(|symbol| self.is_punct(next, symbol))
+            || (self.is_punct(next, "=>") || self.word(next) == "else")
+                && !matches!(word, "always" | "done" | "otherwise");
+        self.is_punct(ahead, "#") || super::is_item_keyword(word) && !is_expression
+    }
+
+    fn starts_item_after_type(&self, ahead: usize) -> bool {
+        let follows_type = ahead.checked_sub(1).is_some_and(|previous| {
+            self.is_punct(previous, ">") || !matches!(self.peek(previous), Some(TokenTree::Punct(_)))
+        });
+        follows_type && self.starts_item(ahead)
+    }
+}

@@ -1,0 +1,107 @@
+//! Finds where a Rust expression ends, without parsing it.
+
+use proc_macro2::{Delimiter, TokenTree};
+use syn::Result;
+
+use super::cursor::Cursor;
+use super::fragment::Fragment;
+
+/// What else ends an expression, besides `;`, `,`, `=>` and a word that cannot continue it.
+#[derive(Clone, Copy, Default)]
+pub struct Until {
+    /// `&&` and `||`, for the operands of a guard.
+    pub logic: bool,
+    /// A block, as after `if`.
+    pub block: bool,
+}
+
+impl Cursor<'_> {
+    pub fn expression(&mut self, until: Until, what: &str) -> Result<Fragment> {
+        match self.expression_length(0, until) {
+            0 => Err(self.expected(what)),
+            length => Fragment::new(self.take(length)),
+        }
+    }
+
+    /// The number of tokens in the expression that starts `start` tokens on.
+    pub fn expression_length(&self, start: usize, until: Until) -> usize {
+        let mut ahead = start;
+        // After an operand, only an operator can continue the expression.
+        let mut after_operand = false;
+        // The `if`, `match`, `while` and `for` keywords whose blocks are still to come.
+        let mut open_heads = 0_usize;
+        while let Some(tree) = self.peek(ahead) {
+            let mut length = 1;
+            match tree {
+                TokenTree::Ident(_) => match self.word(ahead) {
+                    "do" | "try" => break,
+                    "else" if self.is_group(ahead + 1, Delimiter::Brace) || self.word(ahead + 1) == "if" => {
+                        after_operand = false;
+                    }
+                    "else" => break,
+                    "as" => after_operand = false,
+                    "in" if open_heads > 0 => after_operand = false,
+                    _ if after_operand => break,
+                    "if" | "match" | "while" | "for" => open_heads += 1,
+                    "mut" | "const" | "let" | "move" | "async" | "unsafe" | "loop" | "return" | "dyn" | "ref" => {}
+                    _ => after_operand = true,
+                },
+                TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && after_operand => {
+                    if open_heads == 0 && until.block {
+                        break;
+                    }
+                    open_heads = open_heads.saturating_sub(1);
+                }
+                TokenTree::Literal(_) if after_operand => break,
+                TokenTree::Group(_) | TokenTree::Literal(_) => after_operand = true,
+                TokenTree::Punct(punct) => {
+                    let is = |symbol| self.is_punct(ahead, symbol);
+                    let is_logic = after_operand && (is("&&") || is("||"));
+                    if is(";") || is(",") || is("=>") || is("->") || (is("#") && after_operand) {
+                        break;
+                    }
+                    if is_logic && until.logic && open_heads == 0 {
+                        break;
+                    }
+                    if is_logic || is("<<") && after_operand {
+                        length = 2;
+                    } else if is("<") && !after_operand {
+                        ahead += self.angle_length(ahead);
+                        after_operand = true;
+                        continue;
+                    } else if is("|") && !after_operand {
+                        length = self.closure_head_length(ahead);
+                    }
+                    after_operand = punct.as_char() == '?';
+                }
+            }
+            ahead += length;
+        }
+        ahead - start
+    }
+
+    /// The number of tokens in `|a, b|`, with its return type.
+    fn closure_head_length(&self, start: usize) -> usize {
+        let find = |from: usize, found: &dyn Fn(usize) -> bool| {
+            let stops = |&ahead: &usize| self.peek(ahead).is_none() || self.is_punct(ahead, ";") || found(ahead);
+            (from..).find(stops).filter(|&ahead| found(ahead))
+        };
+        let end = find(start + 1, &|ahead| self.is_punct(ahead, "|")).unwrap_or(start) + 1;
+        let body = self.is_punct(end, "->").then(|| find(end, &|ahead| self.is_group(ahead, Delimiter::Brace)));
+        body.flatten().unwrap_or(end) - start
+    }
+}
+
+/// How many expressions the parentheses of a call hold.
+pub fn count_arguments(arguments: &proc_macro2::Group) -> usize {
+    let diagnostics = crate::diagnostics::Diagnostics::default();
+    let mut cursor = Cursor::new(arguments.stream(), arguments.span(), &diagnostics);
+    let mut count = 0;
+    while !cursor.is_empty() {
+        count += 1;
+        while !cursor.is_empty() && cursor.eat_punct(",").is_none() {
+            cursor.skip(cursor.expression_length(0, Until::default()).max(1));
+        }
+    }
+    count
+}

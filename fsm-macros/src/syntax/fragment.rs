@@ -1,0 +1,193 @@
+//! A piece of the user's Rust, and what can be told about it from its tokens.
+
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{Error, Result};
+
+use crate::limits;
+
+#[derive(Clone)]
+pub struct Fragment {
+    pub trees: Vec<TokenTree>,
+    pub mentions: Vec<Mention>,
+    pub raises: Vec<Raise>,
+    /// Whether it may hold a `return`: written out, as `?`, or inside a macro.
+    pub may_return: bool,
+    /// Whether it calls anything, and so may give a different value each time.
+    pub calls: bool,
+    /// An `.await` outside any `async` block.
+    pub awaits: Option<Span>,
+}
+
+/// A name that may be a variable.
+#[derive(Clone)]
+pub struct Mention {
+    pub name: String,
+    /// Whether this use could move the variable, unlike `name.field`.
+    pub may_move: bool,
+}
+
+/// A call of `raise!`.
+#[derive(Clone)]
+pub struct Raise {
+    pub event: Ident,
+    /// Whether running the fragment always reaches it.
+    pub is_certain: bool,
+}
+
+/// Where in a fragment a token is.
+#[derive(Clone, Copy)]
+struct Place {
+    depth: usize,
+    is_certain: bool,
+    in_async_block: bool,
+}
+
+impl Fragment {
+    pub fn new(trees: Vec<TokenTree>) -> Result<Self> {
+        let mut fragment =
+            Self { trees: vec![], mentions: vec![], raises: vec![], may_return: false, calls: false, awaits: None };
+        fragment.scan(&trees, Place { depth: 0, is_certain: true, in_async_block: false })?;
+        if fragment.mentions("move") {
+            fragment.mentions.iter_mut().for_each(|mention| mention.may_move = true);
+        }
+        Ok(Self { trees, ..fragment })
+    }
+
+    pub fn span(&self) -> Span {
+        self.trees.first().map_or_else(Span::call_site, TokenTree::span)
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.mentions.iter().any(|mention| mention.name == name)
+    }
+
+    /// The name and arguments, if the whole fragment is `name` or `name(…)`.
+    pub fn as_call(&self) -> Option<(&Ident, Option<&Group>)> {
+        match self.trees.as_slice() {
+            [TokenTree::Ident(name)] => Some((name, None)),
+            [TokenTree::Ident(name), TokenTree::Group(arguments)]
+                if arguments.delimiter() == Delimiter::Parenthesis =>
+            {
+                Some((name, Some(arguments)))
+            }
+            _ => None,
+        }
+    }
+
+    fn scan(&mut self, trees: &[TokenTree], place: Place) -> Result<()> {
+        let punct = |index: Option<usize>, symbol: char| is_punct(index.and_then(|index| trees.get(index)), symbol);
+        let mut in_async_block = place.in_async_block;
+        for (index, tree) in trees.iter().enumerate() {
+            let starts_statement = place.is_certain && (index == 0 || punct(index.checked_sub(1), ';'));
+            match tree {
+                TokenTree::Ident(ident) => {
+                    let name = name_of(ident);
+                    let is_member = punct(index.checked_sub(1), '.') && !punct(index.checked_sub(2), '.');
+                    if let Some(arguments) = macro_arguments(&trees[index..]) {
+                        if name == "raise" {
+                            let is_certain = starts_statement && !self.may_return;
+                            self.raises.push(Raise { event: raised_event(ident, arguments)?, is_certain });
+                        } else {
+                            self.may_return |= !never_returns(&name);
+                        }
+                    } else if is_member {
+                        if name == "await" && !place.in_async_block {
+                            self.awaits.get_or_insert(ident.span());
+                        }
+                    } else {
+                        self.may_return |= name == "return";
+                        in_async_block |= name == "async";
+                        self.mentions.push(Mention { name, may_move: !punct(Some(index + 1), '.') });
+                    }
+                }
+                TokenTree::Punct(symbol) => self.may_return |= symbol.as_char() == '?',
+                TokenTree::Literal(literal) => self.scan_format_string(&literal.to_string()),
+                TokenTree::Group(group) => {
+                    refuse_depth(group, place.depth)?;
+                    let follows_name = index > 0 && !matches!(trees[index - 1], TokenTree::Punct(_));
+                    self.calls |= follows_name || punct(index.checked_sub(1), '!') || punct(index.checked_sub(1), '>');
+                    let is_certain = starts_statement && group.delimiter() == Delimiter::Brace;
+                    let inner: Vec<TokenTree> = group.stream().into_iter().collect();
+                    self.scan(&inner, Place { depth: place.depth + 1, is_certain, in_async_block })?;
+                    in_async_block = place.in_async_block;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `"{name}"` and `"{:name$}"` mention `name`.
+    fn scan_format_string(&mut self, text: &str) {
+        for placeholder in text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)) {
+            let words = placeholder.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            self.mentions.extend(words.map(|name| Mention { name: name.to_owned(), may_move: false }));
+        }
+    }
+}
+
+impl ToTokens for Fragment {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(self.trees.iter().cloned());
+    }
+}
+
+/// An identifier's text, without `r#`.
+pub fn name_of(ident: &Ident) -> String {
+    let text = ident.to_string();
+    if text.starts_with("r#") { ident.unraw().to_string() } else { text }
+}
+
+/// The arguments, if `trees` starts with `name!(…)`.
+pub fn macro_arguments(trees: &[TokenTree]) -> Option<&Group> {
+    match trees {
+        [TokenTree::Ident(name), TokenTree::Punct(bang), TokenTree::Group(arguments), ..]
+            if bang.as_char() == '!'
+                && bang.spacing() == Spacing::Alone
+                && !super::cursor::is_keyword(&name.to_string()) =>
+        {
+            Some(arguments)
+        }
+        _ => None,
+    }
+}
+
+fn raised_event(raise: &Ident, arguments: &Group) -> Result<Ident> {
+    let trees: Vec<TokenTree> = arguments.stream().into_iter().take(4).collect();
+    match trees.as_slice() {
+        [prefix, _, _, TokenTree::Ident(event)] if is_punct(trees.get(1), ':') => {
+            Err(Error::new(prefix.span(), format!("write the event without its enum: `raise!({event})`")))
+        }
+        [TokenTree::Ident(event), ..] => Ok(event.clone()),
+        _ => Err(Error::new(raise.span(), "`raise!` takes an event, as in `raise!(Hit { damage: 1 })`")),
+    }
+}
+
+/// The standard macros that are common in fragments, and need no closure around them.
+fn never_returns(name: &str) -> bool {
+    matches!(name, "assert" | "assert_eq" | "eprintln" | "format" | "matches" | "print" | "println" | "vec")
+}
+
+fn is_punct(tree: Option<&TokenTree>, symbol: char) -> bool {
+    matches!(tree, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
+}
+
+/// Refuses brackets that would overflow the stack of a recursive parser.
+pub fn check_depth(trees: &[TokenTree], depth: usize) -> Result<()> {
+    trees.iter().try_for_each(|tree| match tree {
+        TokenTree::Group(group) => {
+            refuse_depth(group, depth)?;
+            check_depth(&group.stream().into_iter().collect::<Vec<_>>(), depth + 1)
+        }
+        _ => Ok(()),
+    })
+}
+
+fn refuse_depth(group: &Group, depth: usize) -> Result<()> {
+    if depth < limits::FRAGMENT_NESTING {
+        return Ok(());
+    }
+    let message = format!("brackets nest more than {} deep; move this code into a function", limits::FRAGMENT_NESTING);
+    Err(Error::new(group.span_open(), message))
+}

@@ -1,0 +1,72 @@
+//! Tokens to a syntax tree, recovering from mistakes. Rust fragments stay as tokens, with their spans.
+
+pub mod ast;
+mod attributes;
+mod cursor;
+mod definitions;
+mod events;
+mod expression;
+mod fragment;
+mod guard;
+mod header;
+mod options;
+mod pattern;
+mod rule;
+mod state;
+mod text;
+mod time;
+
+use proc_macro2::{Delimiter, Span, TokenStream};
+
+pub use self::attributes::Attributes;
+use self::cursor::Cursor;
+pub use self::cursor::is_keyword;
+pub use self::expression::count_arguments;
+pub use self::fragment::{Fragment, macro_arguments, name_of};
+pub use self::guard::{Atom, Formula, Guard};
+pub use self::options::{Clock, Level, Lint, Options};
+pub use self::pattern::{EventPattern, Pattern};
+pub use self::text::{text_of, words_of};
+pub use self::time::Length;
+use crate::diagnostics::Diagnostics;
+
+/// Reads every declaration in one invocation. Each comes with its own mistakes, and is `None` if nothing can be saved.
+pub fn parse(input: TokenStream) -> Vec<(Option<ast::Item>, Diagnostics)> {
+    let mut items = Vec::new();
+    let mut trees = input.into_iter().peekable();
+    while trees.peek().is_some() {
+        let diagnostics = Diagnostics::default();
+        let mut cursor = Cursor::new(declaration(&mut trees), Span::call_site(), &diagnostics);
+        let item = diagnostics.keep(item(&mut cursor));
+        items.push((item, diagnostics));
+    }
+    items
+}
+
+/// The tokens up to the end of the next body: the first block that is not a const argument.
+fn declaration(trees: &mut std::iter::Peekable<proc_macro2::token_stream::IntoIter>) -> Vec<proc_macro2::TokenTree> {
+    use proc_macro2::TokenTree::{Group, Punct};
+    let mut taken = Vec::new();
+    while let Some(tree) = trees.next() {
+        let is_block = matches!(&tree, Group(group) if group.delimiter() == Delimiter::Brace);
+        taken.push(tree);
+        if is_block && !matches!(trees.peek(), Some(Punct(next)) if ">,".contains(next.as_char())) {
+            trees.next_if(|next| matches!(next, Punct(next) if next.as_char() == ';'));
+            break;
+        }
+    }
+    taken
+}
+
+fn item(cursor: &mut Cursor) -> syn::Result<ast::Item> {
+    let (header, keyword) = header::parse(cursor, &["machine"])?;
+    let body = cursor.group(Delimiter::Brace, &format!("the {keyword}'s body in braces"))?;
+    if !cursor.is_empty() {
+        cursor.diagnostics.report(cursor.expected("the next declaration"));
+    }
+    Ok(ast::Item::Machine(state::machine(header, cursor.inside(&body))))
+}
+
+fn is_item_keyword(word: &str) -> bool {
+    state::KEYWORDS.contains(&word) || rule::KEYWORDS.contains(&word) || ast::Definitions::KEYWORDS.contains(&word)
+}

@@ -1,0 +1,174 @@
+//! `TRIGGER [if GUARD] [try …] [do ACTIONS] [=> TARGET];`
+
+use proc_macro2::{Delimiter, TokenStream};
+use syn::{Error, Result};
+
+use super::ast::{Attempt, Destination, Effect, Rule, Target, TargetKind, Trigger};
+use super::attributes::Attributes;
+use super::cursor::Cursor;
+use super::expression::Until;
+use super::fragment::Fragment;
+use super::guard::Guard;
+use super::options::Clock;
+use super::pattern::{self, EventPattern, Pattern};
+use super::time::Length;
+
+pub const KEYWORDS: [&str; 10] =
+    ["on", "ignore", "defer", "when", "otherwise", "after", "every", "always", "done", "failed"];
+
+pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Result<Rule> {
+    attributes.only_docs("a rule", cursor.diagnostics);
+    let (start, keyword) = (cursor.position(), cursor.word(0).to_owned());
+    let span = cursor.step(1);
+    let trigger = match keyword.as_str() {
+        "on" => Trigger::On(EventPattern::parse(cursor)?),
+        "ignore" => Trigger::Ignore(EventPattern::parse(cursor)?),
+        "defer" => Trigger::Defer(EventPattern::parse(cursor)?),
+        "after" => Trigger::After(Length::parse(cursor, Until::default(), clock)?),
+        "every" => Trigger::Every(Length::parse(cursor, Until::default(), clock)?),
+        "always" => Trigger::Always,
+        "done" => Trigger::Done(cursor.name("a `use`").ok()),
+        "failed" => Trigger::Failed(cursor.name("the name of a `use`, as in `failed hunt`")?),
+        _ => Trigger::When,
+    };
+    let head: TokenStream = cursor.since(start).iter().cloned().collect();
+    let guard = guard(cursor, &keyword)?;
+    let mut attempt = attempt(cursor)?;
+    let effect = effect(cursor, clock)?;
+    if let Some(span) = cursor.eat_word("else") {
+        let message = "`else` follows only `try`, `revert` and `history`; for another case write another rule";
+        let attempt = attempt.as_mut().ok_or_else(|| Error::new(span, message))?;
+        let length = cursor.type_length(|ahead| cursor.word(ahead) == "do" || is_arrow(cursor, ahead));
+        attempt.failure = Some((Pattern::parse(cursor, length)?, self::effect(cursor, clock)?));
+    }
+    refuse_late_clause(cursor)?;
+    let acts = attempt.is_some() || !effect.actions.is_empty() || effect.target.is_some();
+    if acts && matches!(trigger, Trigger::Ignore(_) | Trigger::Defer(_)) {
+        return Err(Error::new(span, format!("`{keyword}` takes no actions or target; use `on` for those")));
+    }
+    cursor.end_item()?;
+    Ok(Rule { attributes, span, head, trigger, guard, attempt, effect })
+}
+
+fn guard(cursor: &mut Cursor, keyword: &str) -> Result<Option<Guard>> {
+    let (has_if, is_when) = (cursor.word(0) == "if", keyword == "when");
+    if has_if && keyword == "otherwise" {
+        cursor.diagnostics.error(cursor.span(), "`otherwise` takes no guard; write `when …` instead");
+    } else if !is_when && cursor.word(0) == "when" && cursor.expression_length(1, Until::default()) > 0 {
+        cursor.diagnostics.error(cursor.span(), "a rule's guard starts with `if`, not `when`");
+    } else if !has_if && !is_when {
+        return Ok(None);
+    }
+    cursor.skip(usize::from(!is_when));
+    let guard = Guard::parse(cursor, false)?;
+    if is_when && cursor.word(0) == "if" {
+        return Err(Error::new(cursor.span(), "`when` already has a guard; join the two with `&&`"));
+    }
+    Ok(Some(guard))
+}
+
+fn attempt(cursor: &mut Cursor) -> Result<Option<Attempt>> {
+    let Some(span) = cursor.eat_word("try") else { return Ok(None) };
+    let pattern = pattern::length_before_equals(cursor).map(|_| Pattern::parse_before_equals(cursor)).transpose()?;
+    let value = cursor.expression(Until::default(), "an expression that gives a `Result`")?;
+    Ok(Some(Attempt { span, pattern, value, failure: None }))
+}
+
+fn effect(cursor: &mut Cursor, clock: &Clock) -> Result<Effect> {
+    let mut effect = Effect::default();
+    if cursor.eat_word("do").is_some() {
+        effect.actions = cursor.actions()?;
+    }
+    if cursor.is_punct(0, "->") {
+        let arrow: TokenStream = cursor.take(2).into_iter().collect();
+        cursor.diagnostics.error_over(arrow, "a target follows `=>`, not `->`");
+    } else if cursor.eat_punct("=>").is_none() {
+        return Ok(effect);
+    }
+    effect.target = Some(target(cursor, clock)?);
+    if let Some(span) = cursor.eat_word("do") {
+        cursor.diagnostics.error(span, "actions come before the target: `do … => Target`");
+        effect.actions.extend(cursor.actions()?);
+    }
+    Ok(effect)
+}
+
+fn refuse_late_clause(cursor: &Cursor) -> Result<()> {
+    let message = match cursor.word(0) {
+        "if" => "the guard comes straight after the trigger: `on Event if … do … => Target`",
+        "try" => "`try` comes before the actions and the target, and a rule has only one",
+        "do" => "a rule has one `do`; separate its actions with commas",
+        _ => return Ok(()),
+    };
+    Err(Error::new(cursor.span(), message))
+}
+
+fn is_arrow(cursor: &Cursor, ahead: usize) -> bool {
+    cursor.is_punct(ahead, "=>") || cursor.is_punct(ahead, "->")
+}
+
+fn target(cursor: &mut Cursor, clock: &Clock) -> Result<Target> {
+    let mut moves = cursor.eat_word("move");
+    let reenter = cursor.eat_word("reenter");
+    moves = moves.or_else(|| cursor.eat_word("move"));
+    let span = cursor.span();
+    let kind = if cursor.eat_word("revert").is_some() {
+        TargetKind::Revert
+    } else if matches!(cursor.word(0), "deep" | "history") && !cursor.word(1).is_empty() {
+        let is_deep = cursor.eat_word("deep").is_some();
+        cursor.eat_word("history").ok_or_else(|| cursor.expected("`history`"))?;
+        TargetKind::History { is_deep, of: destination(cursor)? }
+    } else {
+        TargetKind::States(destinations(cursor)?)
+    };
+    let mut fallback = Vec::new();
+    if !matches!(kind, TargetKind::States(_)) && cursor.word(0) == "else" && !is_failure_clause(cursor) {
+        cursor.skip(1);
+        fallback = destinations(cursor)?;
+    }
+    let over = cursor.eat_word("over").map(|_| Length::parse(cursor, Until::default(), clock)).transpose()?;
+    Ok(Target { span, reenter, moves, kind, fallback, over })
+}
+
+/// Whether the `else` at the cursor belongs to `try`: its pattern is followed by actions or a target.
+fn is_failure_clause(cursor: &Cursor) -> bool {
+    let after = 2 + usize::from(cursor.is_group(2, Delimiter::Parenthesis) || cursor.is_group(2, Delimiter::Brace));
+    cursor.word(1) == "_" || cursor.word(after) == "do" || is_arrow(cursor, after)
+}
+
+fn destinations(cursor: &mut Cursor) -> Result<Vec<Destination>> {
+    let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(vec![destination(cursor)?]) };
+    let destinations = cursor.inside(&group).separated(destination)?;
+    if destinations.is_empty() {
+        Err(Error::new(group.span(), "expected states in these parentheses"))
+    } else {
+        Ok(destinations)
+    }
+}
+
+fn destination(cursor: &mut Cursor) -> Result<Destination> {
+    if cursor.is_group(0, Delimiter::Brace) {
+        return Err(Error::new(
+            cursor.span(),
+            "a target is a state's name; actions go before it: `do { … } => Target`",
+        ));
+    }
+    pattern::skip_enum_name(cursor, "state");
+    let name = cursor.name("a target state")?;
+    if cursor.is_group(0, Delimiter::Parenthesis) {
+        return Err(Error::new(cursor.span(), format!("fields are supplied by name: `{name} {{ field: value }}`")));
+    }
+    let Some(group) = cursor.eat_group(Delimiter::Brace) else { return Ok(Destination { name, values: Vec::new() }) };
+    let values = cursor.inside(&group).separated(|cursor| {
+        let field = cursor.name("a field")?;
+        let value = if cursor.eat_punct(":").is_some() {
+            cursor.expression(Until::default(), "the field's value")?
+        } else if cursor.is_empty() || cursor.is_punct(0, ",") {
+            Fragment::new(vec![field.clone().into()])?
+        } else {
+            return Err(cursor.expected("`:` and the field's value"));
+        };
+        Ok((field, value))
+    })?;
+    Ok(Destination { name, values })
+}

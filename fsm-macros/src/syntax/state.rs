@@ -1,0 +1,313 @@
+//! The body of a machine, and the states in it.
+
+use proc_macro2::{Delimiter, Ident, Span};
+use syn::parse::Parse;
+use syn::{Error, Result, Type};
+
+use super::ast::{Assert, Claim, Definitions, Field, Header, Hook, Machine, Outer, State, Use, Validate};
+use super::attributes::Attributes;
+use super::cursor::Cursor;
+use super::fragment::Fragment;
+use super::guard::Guard;
+use super::options::Clock;
+use super::pattern::Pattern;
+use super::{events, rule};
+use crate::{diagnostics, limits};
+
+#[rustfmt::skip]
+pub const KEYWORDS: [&str; 13] = [
+    "state", "initial", "parallel", "final", "use", "enter", "exit", "update", "blend",
+    "events", "validate", "changed", "assert",
+];
+
+pub fn machine(header: Header, body: Cursor) -> Machine {
+    let mut reader = Reader { clock: &header.options.clock, outer: Outer::default(), states: 0, rules: 0 };
+    let mut root = State::new(Attributes::default(), header.name.clone());
+    let diagnostics = body.diagnostics;
+    reader.body(body, &mut root, 0);
+    if root.children.is_empty() {
+        if !diagnostics.has_errors() {
+            diagnostics.error(header.name.span(), "a machine needs a state, as in `initial state Idle;`");
+        }
+        root.children.push(State::new(Attributes::default(), Ident::new("Missing", Span::mixed_site())));
+    }
+    let outer = reader.outer;
+    Machine { header, outer, root }
+}
+
+impl State {
+    fn new(attributes: Attributes, name: Ident) -> Self {
+        Self {
+            attributes,
+            name,
+            initial: None,
+            parallel: None,
+            is_final: None,
+            definitions: Definitions::default(),
+            uses: Vec::new(),
+            enter: None,
+            exit: None,
+            update: None,
+            blend: None,
+            rules: Vec::new(),
+            children: Vec::new(),
+        }
+    }
+}
+
+struct Reader<'a> {
+    clock: &'a Clock,
+    outer: Outer,
+    states: usize,
+    rules: usize,
+}
+
+impl Reader<'_> {
+    fn body(&mut self, mut cursor: Cursor, state: &mut State, depth: usize) {
+        while !cursor.is_empty() && self.states <= limits::STATES && self.rules <= limits::RULES {
+            let attributes = Attributes::parse(&mut cursor);
+            let start = cursor.position();
+            if let Err(error) = self.item(&mut cursor, attributes, state, depth) {
+                cursor.diagnostics.report(error);
+                cursor.recover(start);
+            }
+        }
+    }
+
+    fn item(&mut self, cursor: &mut Cursor, attributes: Attributes, state: &mut State, depth: usize) -> Result<()> {
+        let (word, span) = (cursor.word(0).to_owned(), cursor.span());
+        match word.as_str() {
+            "state" | "initial" | "parallel" | "final" => self.state(cursor, attributes, state, depth),
+            "use" => {
+                state.uses.push(nested(cursor, attributes)?);
+                cursor.end_item()
+            }
+            "enter" => set(&mut state.enter, hook(cursor, &attributes, &[])?, &word, cursor),
+            "exit" => set(&mut state.exit, hook(cursor, &attributes, &[])?, &word, cursor),
+            "update" => set(&mut state.update, hook(cursor, &attributes, &["dt"])?, &word, cursor),
+            "blend" => set(&mut state.blend, hook(cursor, &attributes, &["from", "t", "dt"])?, &word, cursor),
+            "events" | "validate" | "changed" | "assert" => {
+                if depth > 0 {
+                    let message = format!("`{word}` belongs to the whole machine; move it out of `{}`", state.name);
+                    cursor.diagnostics.error(span, message);
+                }
+                self.outer_item(cursor, attributes, &word)
+            }
+            word if Definitions::KEYWORDS.contains(&word) => state.definitions.parse_item(cursor, attributes),
+            word if rule::KEYWORDS.contains(&word) => {
+                count(&mut self.rules, limits::RULES, "rules", span)?;
+                state.rules.push(rule::parse(cursor, attributes, self.clock)?);
+                Ok(())
+            }
+            _ if cursor.is_empty() => Err(cursor.expected("an item")),
+            _ => self.unknown_item(cursor, attributes, state, depth),
+        }
+    }
+
+    fn outer_item(&mut self, cursor: &mut Cursor, attributes: Attributes, word: &str) -> Result<()> {
+        let (span, diagnostics) = (cursor.span(), cursor.diagnostics);
+        match word {
+            "events" => {
+                let events = events::parse(cursor, attributes)?;
+                if let Some(first) = &mut self.outer.events {
+                    diagnostics.duplicate(first.span, span, "`events`", "merge the two");
+                    first.variants.extend(events.variants);
+                } else {
+                    self.outer.events = Some(events);
+                }
+                Ok(())
+            }
+            "changed" => set(&mut self.outer.changed, hook(cursor, &attributes, &["from", "to"])?, word, cursor),
+            "validate" => {
+                attributes.only_docs("`validate`", diagnostics);
+                let parameters = parameters(cursor, &["from", "to"])?;
+                cursor.punct("=", "`=` and a condition")?;
+                let validate = Validate { span, parameters, guard: Guard::parse(cursor, false)? };
+                if let Some(first) = self.outer.validate.replace(validate) {
+                    diagnostics.duplicate(first.span, span, "`validate`", "join the two with `&&`");
+                }
+                cursor.end_item()
+            }
+            _ => {
+                attributes.only_docs("`assert`", diagnostics);
+                cursor.skip(1);
+                let claim = if cursor.eat_word("never").is_some() {
+                    Claim::Never(Guard::parse(cursor, false)?)
+                } else if cursor.eat_word("can_reach").is_some() {
+                    Claim::CanReach(cursor.name("a state")?)
+                } else {
+                    return Err(cursor.expected("`never` or `can_reach`"));
+                };
+                self.outer.asserts.push(Assert { span, claim });
+                cursor.end_item()
+            }
+        }
+    }
+
+    /// Recognises a misspelt keyword, and a state without `state`.
+    fn unknown_item(
+        &mut self,
+        cursor: &mut Cursor,
+        attributes: Attributes,
+        state: &mut State,
+        depth: usize,
+    ) -> Result<()> {
+        let word = cursor.word(0).to_owned();
+        let keywords = || KEYWORDS.into_iter().chain(rule::KEYWORDS).chain(Definitions::KEYWORDS);
+        let meant = diagnostics::closest(&word, keywords()).filter(|_| word.len() > 1);
+        let is_capitalised = word.starts_with(char::is_uppercase);
+        let stands_alone = cursor.peek(1).is_none() || cursor.is_punct(1, ";") || cursor.is_punct(1, ",");
+        let has_body =
+            cursor.is_group(1, Delimiter::Brace) && !cursor.is_punct(2, "=>") && !matches!(cursor.word(2), "if" | "do");
+        let is_hook = has_body && meant.is_some_and(|meant| matches!(meant, "enter" | "exit" | "events"));
+        if is_capitalised && (stands_alone || has_body) && !is_hook {
+            return self.state(cursor, attributes, state, depth);
+        }
+        let message = match meant {
+            _ if is_capitalised && cursor.is_punct(1, "=>") => format!("a rule starts with `on`: `on {word} => …`"),
+            Some(meant) => format!("unknown keyword `{word}`; did you mean `{meant}`?"),
+            None => return Err(cursor.expected("a state, a rule (`on`, `when`, `after`, …), a hook or a declaration")),
+        };
+        let error = Error::new(cursor.span(), message);
+        if meant != Some("state") || cursor.word(1).is_empty() {
+            return Err(error);
+        }
+        cursor.diagnostics.report(error);
+        cursor.skip(1);
+        self.named_state(cursor, attributes, [None; 3], state, depth)
+    }
+
+    fn state(&mut self, cursor: &mut Cursor, attributes: Attributes, parent: &mut State, depth: usize) -> Result<()> {
+        let mut modifiers = [None; 3];
+        while let Some(index) = ["initial", "parallel", "final"].iter().position(|&word| cursor.word(0) == word) {
+            if modifiers[index].is_some() {
+                cursor.diagnostics.error(cursor.span(), format!("`{}` is written twice; remove one", cursor.word(0)));
+            }
+            modifiers[index] = Some(cursor.step(1));
+        }
+        if cursor.eat_word("state").is_none() {
+            let word = cursor.word(0).to_owned();
+            if word.is_empty() {
+                return Err(cursor.expected("`state`"));
+            }
+            if !cursor.word(1).is_empty() && diagnostics::closest(&word, ["state"]).is_some() {
+                let span = cursor.step(1);
+                cursor.diagnostics.error(span, format!("unknown keyword `{word}`; did you mean `state`?"));
+            } else {
+                cursor.diagnostics.error(cursor.span(), format!("a state is declared with `state`: `state {word}`"));
+            }
+        }
+        self.named_state(cursor, attributes, modifiers, parent, depth)
+    }
+
+    fn named_state(
+        &mut self,
+        cursor: &mut Cursor,
+        attributes: Attributes,
+        [initial, parallel, is_final]: [Option<Span>; 3],
+        parent: &mut State,
+        depth: usize,
+    ) -> Result<()> {
+        let name = cursor.name("the state's name")?;
+        count(&mut self.states, limits::STATES, "states", name.span())?;
+        if depth == limits::NESTING {
+            let message = format!(
+                "states nest at most {} deep; move `{name}` up, or into a machine run with `use`",
+                limits::NESTING
+            );
+            return Err(Error::new(name.span(), message));
+        }
+        if let Some(fields) = cursor.eat_group(Delimiter::Parenthesis) {
+            cursor
+                .diagnostics
+                .error(fields.span(), format!("fields go in the body: `state {name} {{ let field: Type; }}`"));
+        }
+        let mut state = State { initial, parallel, is_final, ..State::new(attributes, name) };
+        let end = if let Some(body) = cursor.eat_group(Delimiter::Brace) {
+            self.body(cursor.inside(&body), &mut state, depth + 1);
+            cursor.end_block()
+        } else {
+            cursor.end_item()
+        };
+        parent.children.push(state);
+        end
+    }
+}
+
+fn count(so_far: &mut usize, limit: usize, what: &str, span: Span) -> Result<()> {
+    *so_far += 1;
+    if *so_far <= limit {
+        return Ok(());
+    }
+    Err(Error::new(span, format!("a machine has at most {limit} {what}; move some into a machine run with `use`")))
+}
+
+fn set(place: &mut Option<Hook>, hook: Hook, keyword: &str, cursor: &Cursor) -> Result<()> {
+    match place {
+        Some(first) => cursor.diagnostics.duplicate(first.span, hook.span, format!("`{keyword}`"), "merge the two"),
+        None => *place = Some(hook),
+    }
+    Ok(())
+}
+
+fn hook(cursor: &mut Cursor, attributes: &Attributes, offered: &[&str]) -> Result<Hook> {
+    attributes.only_docs("a hook", cursor.diagnostics);
+    let span = cursor.span();
+    let parameters = parameters(cursor, offered)?;
+    if let Some(span) = cursor.eat_word("do").or_else(|| cursor.eat_punct("=>")) {
+        cursor.diagnostics.error(span, "a hook is followed directly by its block or actions; remove this");
+    }
+    if cursor.is_group(0, Delimiter::Brace)
+        && (!cursor.is_punct(1, ",") || cursor.peek(2).is_none() || cursor.starts_item(2))
+    {
+        let actions = vec![Fragment::new(cursor.take(1))?];
+        return cursor.end_block().map(|()| Hook { span, parameters, actions });
+    }
+    let actions = cursor.actions()?;
+    cursor.end_item().map(|()| Hook { span, parameters, actions })
+}
+
+/// Takes a keyword and the patterns that name the first few of the values `offered`.
+pub fn parameters(cursor: &mut Cursor, offered: &[&str]) -> Result<Vec<Pattern>> {
+    let keyword = cursor.word(0).to_owned();
+    cursor.skip(1);
+    let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(Vec::new()) };
+    let usage = if offered.is_empty() { keyword.clone() } else { format!("{keyword}({})", offered.join(", ")) };
+    let mut parameters = cursor.inside(&group).separated(|cursor| {
+        let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ",") || cursor.is_punct(ahead, ":"));
+        let mut pattern = Pattern::parse(cursor, length)?;
+        if cursor.eat_punct(":").is_some() {
+            let ty = cursor.type_before_comma()?;
+            pattern.tokens.extend(quote::quote!(: #ty));
+        }
+        Ok(pattern)
+    })?;
+    if parameters.len() > offered.len() {
+        cursor
+            .diagnostics
+            .error(group.span(), format!("write this as `{usage}`; the context and fields are already in scope"));
+        parameters.truncate(offered.len());
+    }
+    Ok(parameters)
+}
+
+fn nested(cursor: &mut Cursor, attributes: Attributes) -> Result<Use> {
+    cursor.skip(1);
+    let unnamed = |error: Error| Error::new(error.span(), "name what this state runs, as in `use hunt: Hunt;`");
+    let name = cursor.name("a name").map_err(unnamed)?;
+    if cursor.is_punct(0, "::") || cursor.eat_punct(":").is_none() {
+        return Err(unnamed(Error::new(name.span(), "")));
+    }
+    let (ty, arguments) = callee(cursor)?;
+    Ok(Use { field: Field { attributes, name, ty, start: None }, arguments })
+}
+
+/// The `Type` or `Type(arguments)` after `use`.
+pub fn callee(cursor: &mut Cursor) -> Result<(Type, Option<Fragment>)> {
+    let length =
+        cursor.type_length(|ahead| cursor.is_group(ahead, Delimiter::Parenthesis) || cursor.is_punct(ahead, ","));
+    let ty = cursor.rust(length, "a tree or machine", Type::parse)?;
+    let arguments =
+        cursor.eat_group(Delimiter::Parenthesis).map(|group| Fragment::new(group.stream().into_iter().collect()));
+    Ok((ty, arguments.transpose()?))
+}
