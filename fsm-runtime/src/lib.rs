@@ -8,7 +8,10 @@ extern crate alloc;
 
 pub mod chart;
 #[cfg(feature = "alloc")]
+pub mod coverage;
+#[cfg(feature = "alloc")]
 mod crowd;
+pub mod debug;
 pub mod hooks;
 mod machine;
 mod names;

@@ -43,6 +43,7 @@ pub enum Status {
 
 /// Why a machine did not take an event or a [`Request`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Reason {
     /// No active state has a rule that matches it.

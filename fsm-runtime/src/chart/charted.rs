@@ -1,16 +1,41 @@
 //! Ties a running machine or tree to its chart.
 
-use super::{Chart, StateKind};
+use super::diagram::Format;
+use super::{Chart, Diagram, Path, StateKind};
 use crate::{Machine, StateSet};
 
 /// A machine or tree: something that has a [`Chart`], and knows which parts of it are active.
-pub trait Charted {
+pub trait Charted: Sized {
     /// The declaration, as data.
     fn chart() -> &'static Chart;
 
     /// The indices in [`Chart::states`] of the active states or running nodes, with their ancestors, in ascending
     /// order. There are none if nothing is active.
     fn active(&self) -> impl Iterator<Item = usize>;
+
+    /// The active states from the outside in, to display without allocating: `Alive > Chase`, or with regions
+    /// `On > (Light > Red, Walk > Wait)`. It is empty if nothing is active.
+    fn path(&self) -> Path<'_, Self> {
+        Path(self)
+    }
+
+    /// The declaration as Mermaid text: a state diagram for a machine, and a flowchart for a tree.
+    fn mermaid<'a>() -> Diagram<'a, Self> {
+        Diagram::new(Format::Mermaid)
+    }
+
+    /// The declaration as Graphviz DOT text.
+    fn dot<'a>() -> Diagram<'a, Self> {
+        Diagram::new(Format::Dot)
+    }
+
+    /// The declaration as a W3C SCXML document. Guards and actions stay Rust text.
+    fn scxml<'a>() -> Diagram<'a, Self>
+    where
+        Self: Machine,
+    {
+        Diagram::new(Format::Scxml)
+    }
 }
 
 impl<M: Machine> Charted for M {

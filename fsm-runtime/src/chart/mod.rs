@@ -1,10 +1,16 @@
-//! A declaration as static data.
+//! A declaration as static data, and the text and diagrams made from it.
 
 mod charted;
+mod diagram;
+mod path;
 mod rows;
+mod rule;
 
 pub use charted::Charted;
+pub use diagram::Diagram;
+pub use path::Path;
 pub use rows::{Arrow, ArrowKind, Branch, RuleInfo, StateInfo, StateKind, Trigger};
+pub use rule::Rule;
 
 /// The states and rules of a machine, or the nodes of a tree.
 ///

@@ -39,6 +39,11 @@ pub struct StateInfo {
 }
 
 impl StateInfo {
+    /// Whether the state at `index` is this one or a descendant.
+    pub const fn contains(&self, index: usize) -> bool {
+        self.index <= index && index <= self.last
+    }
+
     /// The cells are: name, `[initial ]kind`, parent, last, uses, doc.
     pub(super) fn parse(index: usize, row: &'static str) -> Self {
         let [name, kind, parent, last, uses, doc] = cells(row);

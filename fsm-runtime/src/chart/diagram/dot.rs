@@ -1,0 +1,102 @@
+//! Graphviz DOT.
+
+use core::fmt::{self, Formatter};
+
+use super::escape::Dot;
+use super::outline::{Bracket, Entry, Indent, Outline};
+use super::ports::Port;
+use super::sketch::{ACTIVE_FILL, ACTIVE_GROUP_FILL, ACTIVE_STROKE, Vertex, edges, is_group};
+use crate::chart::{Chart, StateKind};
+
+pub(super) fn machine(outline: Outline<'_>, f: &mut Formatter<'_>) -> fmt::Result {
+    let chart = outline.chart;
+    write_header(chart, "compound=true, newrank=true, nodesep=0.4", f)?;
+    outline.walk(|bracket| match bracket {
+        Bracket::Open(entry) if is_group(entry.state) => open_group(entry, f),
+        Bracket::Open(entry) => write_box(Indent(entry.depth), Vertex::State(entry.state.index), entry, f),
+        Bracket::Close(entry) => {
+            let indent = Indent(entry.depth.max(1));
+            if is_group(entry.state) && entry.depth > 0 {
+                writeln!(f, "{indent}}}")?;
+            }
+            entry.previous().map_or(Ok(()), |previous| {
+                writeln!(f, "{indent}{previous} [label=\"{}\", style=\"rounded,dotted\"];", previous.caption())
+            })
+        }
+    })?;
+    // Graphviz leaves the label behind when it clips an edge at a cluster, so these run on to a node inside.
+    for edge in edges(chart, chart.rules()) {
+        let from = match edge.from {
+            Vertex::State(index) if is_group(chart.state(index)) => Vertex::Any(index),
+            from => from,
+        };
+        let to = if let Vertex::Port(index, Port::Again) = edge.to { Vertex::State(index) } else { edge.to };
+        let style = if edge.is_alternative() { ", style=dashed" } else { "" };
+        writeln!(f, "  {from} -> {to} [label=\" {} \"{style}];", Dot(&edge))?;
+    }
+    writeln!(f, "}}")
+}
+
+pub(super) fn tree(outline: Outline<'_>, f: &mut Formatter<'_>) -> fmt::Result {
+    write_header(outline.chart, "ordering=out", f)?;
+    outline.walk(|bracket| {
+        let Bracket::Open(entry) = bracket else { return Ok(()) };
+        let node = Vertex::State(entry.state.index);
+        write!(f, "  {node} [label=\"{}\"", Dot(entry.state.name))?;
+        end_attributes(entry.is_active, f)?;
+        entry.state.parent.map_or(Ok(()), |parent| writeln!(f, "  {} -> {node};", Vertex::State(parent)))
+    })?;
+    writeln!(f, "}}")
+}
+
+fn write_header(chart: &Chart, layout: &str, f: &mut Formatter<'_>) -> fmt::Result {
+    writeln!(f, "digraph \"{}\" {{", Dot(chart.name()))?;
+    writeln!(f, "  graph [fontname=Helvetica, labeljust=l, {layout}];")?;
+    writeln!(f, "  node [fontname=Helvetica, fontsize=12, shape=box, style=\"rounded,filled\", fillcolor=white];")?;
+    writeln!(f, "  edge [fontname=Helvetica, fontsize=10];")
+}
+
+/// A group is a cluster. Its own vertex is the dot at which it is entered.
+fn open_group(entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
+    let (index, indent) = (entry.state.index, Indent(entry.depth + 1));
+    if entry.depth > 0 {
+        // A cluster inherits its parent's attributes, so each sets them all.
+        let dashed = if entry.is_region() { ",dashed" } else { "" };
+        let (fill, stroke) = if entry.is_active { (ACTIVE_GROUP_FILL, ACTIVE_STROKE) } else { ("white", "black") };
+        writeln!(f, "{}subgraph cluster{index} {{", Indent(entry.depth))?;
+        write!(f, "{indent}graph [label=\"{}\", style=\"rounded,filled{dashed}\", ", Dot(entry.title()))?;
+        writeln!(f, "fillcolor=\"{fill}\", color=\"{stroke}\"];")?;
+    }
+    let start = Vertex::State(index);
+    writeln!(f, "{indent}{start} [shape=point, width=0.14, fillcolor=black];")?;
+    if entry.rules().next().is_some() || entry.notes().next().is_some() {
+        write_box(indent, Vertex::Any(index), entry, f)?;
+    }
+    for history in entry.ports().filter(|&port| port != Port::Again).map(|port| Vertex::Port(index, port)) {
+        writeln!(f, "{indent}{history} [label=\"{}\", shape=circle, width=0.4, fixedsize=true];", history.caption())?;
+    }
+    entry.entered_children().try_for_each(|child| {
+        write!(f, "{indent}{start} -> {}", Vertex::State(child.index))?;
+        if is_group(child) { writeln!(f, " [lhead=cluster{}];", child.index) } else { writeln!(f, ";") }
+    })
+}
+
+/// Writes a leaf, or a group's `Any`.
+fn write_box(indent: Indent, vertex: Vertex, entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
+    let is_leaf = !is_group(entry.state);
+    write!(f, "{indent}{vertex} [label=\"{}", Dot(if is_leaf { entry.state.name } else { vertex.caption() }))?;
+    entry.notes().try_for_each(|note| write!(f, "\\n{}", Dot(note)))?;
+    f.write_str(match entry.state.kind {
+        StateKind::Leaf => "\"",
+        StateKind::Final => "\", peripheries=2",
+        _ => "\", style=\"rounded,dotted\"",
+    })?;
+    end_attributes(is_leaf && entry.is_active, f)
+}
+
+fn end_attributes(is_active: bool, f: &mut Formatter<'_>) -> fmt::Result {
+    if is_active {
+        write!(f, ", fillcolor=\"{ACTIVE_FILL}\", color=\"{ACTIVE_STROKE}\", penwidth=2")?;
+    }
+    writeln!(f, "];")
+}
