@@ -46,6 +46,13 @@ impl Diagnostics {
         !self.errors.borrow().is_empty()
     }
 
+    /// The errors, then the warnings.
+    #[cfg(test)]
+    pub fn messages(&self) -> Vec<String> {
+        let (errors, warnings) = (self.errors.borrow(), self.warnings.borrow());
+        errors.iter().map(ToString::to_string).chain(warnings.iter().map(|(_, message)| message.clone())).collect()
+    }
+
     pub fn into_tokens(self) -> TokenStream {
         let errors = self.errors.into_inner().into_iter().map(syn::Error::into_compile_error);
         // Stable Rust gives macros no warnings, but using a deprecated item gives one.

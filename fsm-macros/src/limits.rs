@@ -10,3 +10,9 @@ pub const STATES: usize = 20_000;
 pub const RULES: usize = 100_000;
 /// The largest `queue` and `revert_depth`.
 pub const CAPACITY: usize = 4096;
+/// How many steps and guards the search for an `assert` may try.
+pub const ASSERT_SEARCH: usize = 1_000_000;
+/// The same for a machine without an `assert`, where the search only sharpens the other checks.
+pub const LINT_SEARCH: usize = 4_000;
+/// How many states such a machine may have and still be searched.
+pub const SMALL_MACHINE: usize = 128;

@@ -1,1 +1,89 @@
-//! Proves things about a chart, using the model's semantics. It changes nothing.
+//! Proves things about a chart, using the model's semantics.
+//!
+//! A check reports only what it can prove: Rust guards go either way, and an analysis that runs out of time says
+//! nothing. Asserts are the exception, since one that is not decided must not pass.
+
+mod asserts;
+mod choices;
+mod coverage;
+mod endless;
+mod explore;
+mod flow;
+mod graph;
+mod lints;
+mod logic;
+mod moves;
+mod progress;
+mod shadowed;
+#[cfg(test)]
+mod tests;
+mod unused;
+
+use self::explore::{Search, Stepper};
+use self::flow::Flow;
+use self::logic::Logic;
+use crate::diagnostics::Diagnostics;
+use crate::limits;
+use crate::model::{Chart, Rule};
+use crate::syntax::text_of;
+
+struct Checker<'c> {
+    chart: &'c Chart<'c>,
+    logic: Logic,
+    diagnostics: &'c Diagnostics,
+    /// Whether the chart holds all that was written. After a mistake, parts of it are missing.
+    is_whole: bool,
+}
+
+pub fn machine(chart: &Chart, diagnostics: &Diagnostics) {
+    let budget = match (chart.asserts.is_empty(), chart.states.len() <= limits::SMALL_MACHINE) {
+        (false, _) => limits::ASSERT_SEARCH,
+        (true, true) => limits::LINT_SEARCH,
+        (true, false) => 0,
+    };
+    Checker::new(chart, diagnostics).check_all(budget);
+}
+
+impl<'c> Checker<'c> {
+    fn new(chart: &'c Chart<'c>, diagnostics: &'c Diagnostics) -> Self {
+        Self { chart, logic: Logic::new(chart), diagnostics, is_whole: !diagnostics.has_errors() }
+    }
+
+    /// `budget` bounds the search of whole configurations.
+    fn check_all(&self, budget: usize) {
+        let chart = self.chart;
+        self.check_periods();
+        self.check_moves();
+        let dead_rules = self.check_shadowed();
+        // The other checks are about what is absent, so each would repeat the mistake that left it out.
+        if !self.is_whole {
+            return;
+        }
+        self.check_done();
+        self.check_reverts();
+
+        let mut flow = Flow::new(chart, &self.logic, &dead_rules);
+        let stepper = Stepper::new(chart, &self.logic);
+        let search = Search::whole(&stepper, budget);
+        self.check_endless(&stepper, &flow, &search);
+        // A rule that was refused above never fires, and what follows from that is not a second mistake.
+        let is_faultless = !self.diagnostics.has_errors();
+        if is_faultless {
+            flow.refine(chart, &search);
+        }
+        self.check_graph(&flow);
+        self.check_unused();
+        self.check_unhandled();
+        self.check_asserts(&search, is_faultless);
+    }
+}
+
+/// A rule's trigger and guard, as written.
+fn rule_text(rule: &Rule) -> String {
+    let head = text_of(rule.syntax.head.clone());
+    match &rule.syntax.guard {
+        Some(guard) if head == "when" => format!("when {}", guard.text()),
+        Some(guard) => format!("{head} if {}", guard.text()),
+        None => head,
+    }
+}

@@ -162,7 +162,7 @@ pub fn skip_enum_name(cursor: &mut Cursor, kind: &str) -> usize {
 }
 
 /// Rust cannot tell a binding from a constant by syntax, so this goes by the naming convention.
-fn is_binding(pattern: &PatIdent) -> bool {
+pub fn is_binding(pattern: &PatIdent) -> bool {
     !name_of(&pattern.ident).starts_with(char::is_uppercase)
 }
 

@@ -76,10 +76,12 @@ fn write(text: &mut String, trees: &[TokenTree]) {
                     symbol.push(next.as_char());
                     (spacing, rest) = (next.spacing(), tail);
                 }
-                let opens_angle = symbol == "<" && !after_operand;
+                let opens_angle = symbol == "<" && (!after_operand || open_angles > 0);
                 let closes_angle = symbol == ">" && open_angles > 0;
                 open_angles = open_angles + usize::from(opens_angle) - usize::from(closes_angle);
-                let is_tight = matches!(symbol.as_str(), "." | "::" | ".." | "..=") || symbol == "!" && after_operand;
+                let is_tight = opens_angle
+                    || matches!(symbol.as_str(), "." | "::" | ".." | "..=")
+                    || symbol == "!" && after_operand;
                 let ends_operand = symbol == "?" || closes_angle;
                 let is_separator = matches!(symbol.as_str(), "," | ";" | ":");
                 put(&symbol, is_separator || ends_operand || is_tight && after_operand);

@@ -99,16 +99,41 @@ impl Exploration {
 
     /// Whether `state` is active or can still be entered, whatever calls have been made.
     pub fn can_reach(&self, state: StateId) -> bool {
-        let all = 0..self.nodes.len();
-        let mut pending: Vec<_> =
-            all.clone().filter(|&node| self.nodes[node].machine.active.contains(&state)).collect();
+        let leads_there = self.leading_to(|node| node.machine.active.contains(&state));
+        (0..self.nodes.len()).filter(|&node| self.nodes[node].is_at_rest()).all(|node| leads_there.contains(&node))
+    }
+
+    /// Whether a call can get to where it is sure never to return, or to overflow the queue.
+    pub fn can_be_trapped(&self) -> bool {
+        self.leading_to(Node::is_at_rest).len() < self.nodes.len()
+    }
+
+    /// The fewest calls after start-up that lead to a configuration for which `wanted` holds.
+    pub fn fewest_calls(&self, wanted: impl Fn(&Configuration) -> bool) -> Option<usize> {
+        let found = (1..self.nodes.len()).filter(|&node| wanted(&self.nodes[node].machine.active));
+        let mut pending: BTreeSet<(usize, usize)> = found.map(|node| (0, node)).collect();
+        let mut seen = BTreeSet::new();
+        while let Some((calls, node)) = pending.pop_first() {
+            if node == 0 {
+                return Some(calls);
+            }
+            if seen.insert(node) {
+                let back = |&source: &usize| (calls + usize::from(self.nodes[source].is_at_rest()), source);
+                pending.extend(self.sources[node].iter().map(back));
+            }
+        }
+        None
+    }
+
+    fn leading_to(&self, wanted: impl Fn(&Node) -> bool) -> BTreeSet<usize> {
+        let mut pending: Vec<_> = (0..self.nodes.len()).filter(|&node| wanted(&self.nodes[node])).collect();
         let mut leads_there = BTreeSet::new();
         while let Some(node) = pending.pop() {
             if leads_there.insert(node) {
                 pending.extend(&self.sources[node]);
             }
         }
-        all.filter(|&node| node == 0 || self.nodes[node].is_at_rest()).all(|node| leads_there.contains(&node))
+        leads_there
     }
 }
 

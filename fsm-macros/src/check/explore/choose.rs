@@ -1,0 +1,163 @@
+//! Chooses rules, and finds the route that each takes.
+
+use super::Trial;
+use crate::check::logic::{Proposition, is_plainly_true, is_possible};
+use crate::model::{Effect, EventId, ROOT, Route, Rule, RuleId, Signal, StateId, Target, Trigger, Way};
+
+/// How many earlier answers each guard is held to.
+const ANSWERS: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(super) enum Stimulus {
+    Event(EventId),
+    Always,
+    When,
+    Signal(Signal),
+}
+
+pub(super) struct Chosen<'t> {
+    pub rule: RuleId,
+    /// `None` for a `when` whose targets are active already.
+    pub effect: Option<&'t Effect<'t>>,
+    pub jump: Option<Jump>,
+}
+
+/// A route, with what it leaves and enters this time, in order.
+pub struct Jump {
+    pub domain: StateId,
+    pub left: Vec<StateId>,
+    pub entered: Vec<StateId>,
+    /// The return point that it uses up.
+    pub undoes: Option<usize>,
+}
+
+impl Stimulus {
+    fn triggers(self, rule: &Rule) -> bool {
+        match (self, &rule.trigger) {
+            (Self::Event(event), _) => rule.matches(event),
+            (Self::Signal(signal), Trigger::Signal(awaited)) => signal == *awaited,
+            (Self::Always, Trigger::Always) | (Self::When, Trigger::When) => true,
+            _ => false,
+        }
+    }
+}
+
+impl<'t> Trial<'t> {
+    /// Chooses in all regions. Of two rules that would leave the same state, the earlier stays.
+    pub(super) fn choose(&mut self, stimulus: Stimulus) -> Vec<Chosen<'t>> {
+        self.answers.clear();
+        let (mut chosen, mut domains) = (Vec::new(), Vec::new());
+        self.choose_within(self.now.scope.unwrap_or(ROOT), stimulus, &mut chosen);
+        chosen.retain(|chosen| chosen.jump.as_ref().is_none_or(|jump| self.claim(jump, &mut domains)));
+        chosen
+    }
+
+    /// Adds a jump's domain to those of its step, unless it conflicts with one of them.
+    pub(super) fn claim(&self, jump: &Jump, domains: &mut Vec<StateId>) -> bool {
+        let is_free = domains.iter().all(|&other| !self.chart.overlap(other, jump.domain));
+        domains.extend(is_free.then_some(jump.domain));
+        is_free
+    }
+
+    fn choose_within(&mut self, state: StateId, stimulus: Stimulus, chosen: &mut Vec<Chosen<'t>>) {
+        let (chart, before) = (self.chart, chosen.len());
+        if chart.is_parallel(state) {
+            chart.states[state].children.iter().for_each(|&region| self.choose_within(region, stimulus, chosen));
+        } else if !chart.is_leaf(state) {
+            self.choose_within(self.now.active_below(chart, state)[0], stimulus, chosen);
+        }
+        if chosen.len() == before {
+            chosen.extend(self.choose_in(state, stimulus));
+        }
+    }
+
+    pub(super) fn choose_in(&mut self, state: StateId, stimulus: Stimulus) -> Option<Chosen<'t>> {
+        let chart = self.chart;
+        self.cost += chart.states[state].rules.len() / 32;
+        let event = if let Stimulus::Event(event) = stimulus { Some(event) } else { None };
+        chart.rules_of(state).filter(|(_, rule)| stimulus.triggers(rule)).find_map(|(id, _)| self.consider(id, event))
+    }
+
+    /// The rule, if it applies.
+    pub(super) fn consider(&mut self, id: RuleId, event: Option<EventId>) -> Option<Chosen<'t>> {
+        let (rule, condition) = (&self.chart.rules[id], self.stepper.logic.condition(id, event));
+        if !self.decide(condition) {
+            return None;
+        }
+        if self.chart.held_targets(rule).is_some_and(|held| held.iter().all(|&state| self.now.is_active(state))) {
+            return Some(Chosen { rule: id, effect: None, jump: None });
+        }
+        self.take(id, &rule.effect)
+    }
+
+    /// One of a rule's effects, unless it has nowhere to go or is vetoed.
+    pub(super) fn take(&mut self, rule: RuleId, effect: &'t Effect<'t>) -> Option<Chosen<'t>> {
+        let jump = match &effect.target {
+            Some(target) => Some(self.resolve(self.chart.rules[rule].source, target).filter(|_| self.is_allowed())?),
+            None => None,
+        };
+        Some(Chosen { rule, effect: Some(effect), jump })
+    }
+
+    pub(super) fn is_allowed(&mut self) -> bool {
+        // The validator is asked afresh about each transition.
+        let answers = std::mem::take(&mut self.answers);
+        let is_allowed = self.stepper.logic.validate.as_ref().is_none_or(|validate| self.decide(validate));
+        self.answers = answers;
+        is_allowed
+    }
+
+    /// Goes each way that agrees with the active states, and with the answers so far.
+    fn decide(&mut self, condition: &'t Proposition) -> bool {
+        self.cost += 1;
+        if is_plainly_true(condition) {
+            return true;
+        }
+        let (chart, now, scope) = (self.chart, &self.now, self.now.scope.unwrap_or(ROOT));
+        self.cost += self.answers.len() / 2;
+        self.answers.insert(0, (condition, false));
+        let [can_fail, can_hold] = [false, true].map(|value| {
+            self.answers[0].1 = value;
+            let known = |state| chart.is_within(state, scope).then(|| now.is_active(state));
+            is_possible(chart, &self.answers, scope, known)
+        });
+        let value = if can_fail && can_hold { self.choices.flip() } else { can_hold };
+        self.answers[0].1 = value;
+        self.answers.truncate(ANSWERS);
+        value
+    }
+
+    fn resolve(&mut self, source: StateId, target: &Target) -> Option<Jump> {
+        if let Some(scope) = self.now.scope {
+            let is_plain = |route: &Route| route.way == Way::Always && self.chart.is_within(route.domain, scope);
+            self.is_lost |= !target.routes.iter().all(is_plain);
+        }
+        target.routes.iter().find_map(|route| self.follow(source, route))
+    }
+
+    /// The jump, if the route's condition holds.
+    pub(super) fn follow(&self, source: StateId, route: &Route) -> Option<Jump> {
+        let (chart, now) = (self.chart, &self.now);
+        let (restored, undoes): (&[StateId], _) = match route.way {
+            Way::Always => (&[], None),
+            Way::Goto => now.is_active(route.domain).then_some((&[][..], None))?,
+            Way::Resume { owner, child } => {
+                let last =
+                    if now.is_active(owner) { now.active_below(chart, owner) } else { now.history.get(&owner)? };
+                child.is_none_or(|child| last[0] == child).then_some((last, None))?
+            }
+            Way::Revert => {
+                let latest = || now.memory.points.iter().rposition(|point| now.is_active(point.domain));
+                let index = if source == ROOT { latest()? } else { *now.memory.holders.get(&source)? };
+                let point = &now.memory.points[index];
+                (point.domain == route.domain).then_some((&point.left[..], Some(index)))?
+            }
+        };
+        let mut entered = route.entered.clone();
+        if route.restored_below.is_some() {
+            entered.extend(restored);
+            entered.sort_unstable();
+        }
+        Some(Jump { domain: route.domain, left: now.active_below(chart, route.domain).to_vec(), entered, undoes })
+    }
+}

@@ -1,0 +1,70 @@
+//! A `move` must not take a field that something else still needs.
+
+use super::{Checker, rule_text};
+use crate::model::{FieldId, List, Route, Rule, Trigger};
+
+impl Checker<'_> {
+    pub fn check_moves(&self) {
+        let chart = self.chart;
+        let mut readers = None;
+        for rule in chart.rules.iter() {
+            for target in rule.targets() {
+                let Some(span) = target.syntax.moves else { continue };
+                for &field in &target.moved {
+                    let readers = &readers.get_or_insert_with(|| self.internal_readers())[field];
+                    let restorer = target.routes.iter().find_map(|route| self.restorer(route, field));
+                    let name = &chart.scope.fields[field].name;
+                    let problem = match (restorer, readers.iter().find(|other| self.fire_together(rule, other))) {
+                        (Some(restorer), _) => format!("{restorer} must restore it"),
+                        (None, Some(other)) => format!(
+                            "`{}` in `{}` uses it in the same step",
+                            rule_text(other),
+                            chart.states[other.source].name
+                        ),
+                        (None, None) => continue,
+                    };
+                    let fix = "remove `move`, and clone it or `take()` it from an `Option`";
+                    self.diagnostics.error(span, format!("this moves `{name}`, but {problem}; {fix}"));
+                }
+            }
+        }
+    }
+
+    /// What brings a field back after a route has left its state.
+    fn restorer(&self, route: &Route, field: FieldId) -> Option<String> {
+        let chart = self.chart;
+        if chart.is_remembered(route) {
+            return Some(match chart.interruptions(route).first() {
+                Some(&state) => format!("the `revert` in `{}`", chart.states[state].name),
+                None => "`#[fsm(revert)]`".to_owned(),
+            });
+        }
+        let ancestors_left = chart.lineage_below(chart.scope.fields[field].owner, route.domain).skip(1);
+        ancestors_left.map(|state| &chart.states[state]).enumerate().find_map(|(level, state)| match level {
+            0 if state.has_history => Some(format!("`history {}`", state.name)),
+            _ => state.has_deep_history.then(|| format!("`deep history {}`", state.name)),
+        })
+    }
+
+    /// For each field, the rules that use it without a target. Those run even when another region leaves their state.
+    fn internal_readers(&self) -> List<FieldId, Vec<&Rule<'_>>> {
+        let scope = &self.chart.scope;
+        let mut readers = scope.fields.map(|_, _| Vec::new());
+        for rule in self.chart.rules.iter() {
+            let actions = rule.effects().filter(|effect| effect.target.is_none()).flat_map(|effect| &effect.actions);
+            for &field in actions.flat_map(|action| scope.code_of(action)).flat_map(|code| &code.fields) {
+                readers[field].push(rule);
+            }
+        }
+        readers
+    }
+
+    fn fire_together(&self, one: &Rule, other: &Rule) -> bool {
+        let share_trigger = match (&one.trigger, &other.trigger) {
+            (Trigger::Always, Trigger::Always) => true,
+            (Trigger::On, Trigger::On) => one.events.iter().any(|event| event.is_none_or(|event| other.matches(event))),
+            _ => false,
+        };
+        share_trigger && self.chart.are_orthogonal(one.source, other.source)
+    }
+}

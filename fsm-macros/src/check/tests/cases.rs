@@ -1,0 +1,158 @@
+//! What random charts do not hold: declared guards, rich patterns, certain raises, zero times and great size.
+
+use super::{findings, findings_within};
+
+/// Whether the last of `rules` is reported as shadowed, and no other is.
+fn is_shadowed(rules: &str) -> bool {
+    let messages = findings(&format!(
+        "#[fsm(allow(unused))] machine M(c: &mut C) {{
+            events {{ Go, Key(char), Set(bool), Pair(u8, u8), Turn {{ side: Side }} }}
+            guard a = c.a();
+            guard b = c.b();
+            guard both = a && b;
+            guard above(limit: u8) = c.level() > limit;
+            state Only {{ {rules} }}
+        }}"
+    ));
+    assert!(messages.len() <= 1 && messages.iter().all(|message| message.contains("never fires")), "{messages:?}");
+    !messages.is_empty()
+}
+
+#[test]
+fn guards_are_compared_as_formulas() {
+    for rules in [
+        "on Go if a; on Go if a && b;",
+        "on Go if a; on Go if !a; on Go if b;",
+        "on Go if a; on Go if both;",
+        "on Go if !both; on Go if !b;",
+        "on Go if above(1); on Go if above(1);",
+        "when c.x > 1; when c.x > 1 && a;",
+        "on Go if a && !a;",
+    ] {
+        assert!(is_shadowed(rules), "{rules}");
+    }
+}
+
+#[test]
+fn guards_that_may_differ_do_not_shadow() {
+    for rules in [
+        "on Go if a && b; on Go if a;",
+        "on Go if above(2); on Go if above(1);",
+        "on Go if c.flip(); on Go if c.flip();",
+        "on Go if above(c.roll()); on Go if above(c.roll());",
+        "on Pair(n, _) if n > 1; on Pair(_, n) if n > 1;",
+        "when let Some(x) = c.next && x > 1; when let Some(x) = c.last && x > 1;",
+        "after 1s if a; after 1s if a;",
+    ] {
+        assert!(!is_shadowed(rules), "{rules}");
+    }
+}
+
+#[test]
+fn patterns_are_compared_part_by_part() {
+    for (rules, expected) in [
+        ("on Key('a' | 'b'); on Key('a');", true),
+        ("on Key('a'); on Key('a' | 'b');", false),
+        ("on Set(true); on Set(false); on Set;", true),
+        ("on Pair(1, _); on Pair(0x1, 2);", true),
+        ("on Pair(1, ..); on Pair(.., 1);", false),
+        ("on Pair(0..=9, _); on Pair(0..=9, 1);", true),
+        ("on Pair(LOW, _); on Pair(HIGH, _);", false),
+        ("on Turn { side: Side::Left }; on Turn { side: s @ Side::Left };", true),
+        ("on Turn { side: Side::Left }; on Turn { side: Side::Right }; on Turn;", false),
+    ] {
+        assert_eq!(is_shadowed(rules), expected, "{rules}");
+    }
+}
+
+#[test]
+fn one_payload_matches_two_constants_but_never_two_variants() {
+    let fails = |one: &str, other: &str| {
+        !findings(&format!(
+            "#[fsm(allow(dead_end))] machine M {{
+                events {{ Go(Side) }}
+                assert never in(B) && in(D);
+                parallel state P {{
+                    state L {{ initial state A {{ on Go({one}) if in(C) => B; }} state B; }}
+                    state R {{ initial state C {{ on Go({other}) if in(A) => D; }} state D; }}
+                }}
+            }}"
+        ))
+        .is_empty()
+    };
+    assert!(!fails("Side::Left", "Side::Right"));
+    assert!(fails("Side::LEFT", "Side::PORT"));
+    assert!(fails("Side::Left", "_"));
+}
+
+/// Checks that the body is refused as endless or not, both with and without a search of whole configurations.
+fn assert_endless(body: &str, expected: bool) {
+    let source =
+        format!("#[fsm(allow(unused, dead_end), queue = 2)] machine M {{ events {{ Go, Ping, Pong }} {body} }}");
+    for messages in [findings(&source), findings_within(&source, 0)] {
+        assert_eq!(messages.len(), usize::from(expected), "{body}: {messages:?}");
+    }
+}
+
+#[test]
+fn a_call_that_cannot_return_is_refused_once() {
+    for body in [
+        "initial state A { always => B; } state B { always => A; }",
+        "initial state A { on Go => B; } state B { always do f(); }",
+        "initial state A { after 0s => B; } state B { after 0ms => A; }",
+        "state A { on Go do raise!(Ping); on Ping do raise!(Go); }",
+        "initial state A { on Go => B; } state B { enter { raise!(Ping) } on Ping => B; }",
+        "state A { on Go do raise!(Ping), raise!(Ping), raise!(Ping); ignore Ping; }",
+        "state A { on Go do raise!(Go), raise!(Go); }",
+        "state A { done => A; initial state B { always => C; } final state C; }",
+    ] {
+        assert_endless(body, true);
+    }
+}
+
+#[test]
+fn a_cycle_with_a_way_out_is_accepted() {
+    for body in [
+        "initial state A { always => B; } state B { always if f() => A; }",
+        "initial state A { always => B; } state B { always if f() => C; always => A; } state C;",
+        "initial state A { after 0s => B; } state B { after 1ms => A; }",
+        "initial state A { otherwise => B; } state B { otherwise => A; }",
+        "state A { on Go do { if f() { raise!(Go) } }; }",
+        "state A { on Go do { if f() { return; } raise!(Go) }; }",
+        "state A { on Go do { for _ in f() { raise!(Ping) } }; on Ping do raise!(Pong), raise!(Pong); }",
+        "validate = f(); initial state A { always => B; } state B { always => A; }",
+    ] {
+        assert_endless(body, false);
+    }
+}
+
+/// Independent switches, which have two to the power of `count` configurations.
+fn switches(count: usize, extra: &str) -> String {
+    let events: String = (0..count).map(|n| format!("E{n},")).collect();
+    let region = |n| {
+        format!("state R{n} {{ initial state Off{n} {{ on E{n} => On{n}; }} state On{n} {{ on E{n} => Off{n}; }} }}")
+    };
+    let regions: String = (0..count).map(region).collect();
+    format!("machine M {{ events {{ {events} }} parallel state All {{ {regions} }} {extra} }}")
+}
+
+#[test]
+fn a_product_of_regions_too_large_to_search_is_still_checked() {
+    assert_eq!(findings(&switches(40, "")), [""; 0]);
+    let messages = findings(&switches(300, "").replace("=> On7;", "=> Off7;"));
+    assert!(messages[0].starts_with("`On7` is never entered"), "{messages:?}");
+}
+
+#[test]
+fn an_assert_that_is_not_decided_is_an_error() {
+    for claim in ["never in(On0) && in(Off0)", "can_reach On0"] {
+        let messages = findings_within(&switches(20, &format!("assert {claim};")), 5_000);
+        assert!(matches!(messages.as_slice(), [only] if only.contains("not decided")), "{messages:?}");
+    }
+}
+
+#[test]
+fn a_near_violation_is_found_even_if_the_search_is_cut_short() {
+    let messages = findings_within(&switches(20, "assert never in(On0) && in(On1);"), 5_000);
+    assert!(messages[0].starts_with("this assert fails"), "{messages:?}");
+}

@@ -1,0 +1,26 @@
+//! What the checks find. How their messages read is tested in `tests/ui`.
+
+mod cases;
+mod random;
+
+use crate::diagnostics::Diagnostics;
+use crate::model::{self, Chart};
+use crate::syntax::{self, ast};
+
+/// Runs `check` on a declaration that has no mistake of syntax or names, and gives the messages too.
+fn inspect<T>(source: &str, check: impl FnOnce(&Chart, &Diagnostics) -> T) -> (T, Vec<String>) {
+    let items = syntax::parse(source.parse().unwrap());
+    let [(Some(ast::Item::Machine(syntax)), diagnostics)] = items.as_slice() else { panic!("no machine in {source}") };
+    let chart = model::machine(syntax, diagnostics);
+    assert_eq!(diagnostics.messages(), [""; 0], "{source}");
+    (check(&chart, diagnostics), diagnostics.messages())
+}
+
+fn findings(source: &str) -> Vec<String> {
+    inspect(source, super::machine).1
+}
+
+/// The findings when whole configurations are searched no further than `budget`. A large machine gets none.
+fn findings_within(source: &str, budget: usize) -> Vec<String> {
+    inspect(source, |chart, diagnostics| super::Checker::new(chart, diagnostics).check_all(budget)).1
+}
