@@ -85,7 +85,7 @@ pub fn literal_nanos(literal: &Lit) -> Option<Result<u64>> {
 fn in_units(nanos: u64, clock: &Clock, span: Span) -> Result<u64> {
     match clock {
         Clock::Duration | Clock::Seconds(_) => Ok(nanos),
-        Clock::Ticks { nanos: Some(tick), .. } if nanos % tick == 0 => Ok(nanos / tick),
+        Clock::Ticks { nanos: Some(tick), .. } if nanos.is_multiple_of(*tick) => Ok(nanos / tick),
         Clock::Ticks { nanos: Some(_), .. } => {
             Err(Error::new(span, "this is not a whole number of ticks; round it, or use a shorter `tick`"))
         }
