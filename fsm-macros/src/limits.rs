@@ -6,6 +6,8 @@ pub const NESTING: usize = 64;
 pub const FRAGMENT_NESTING: usize = 256;
 /// How many states a machine may have. Their indices must fit in a `u16`.
 pub const STATES: usize = 20_000;
+/// How many nodes a tree may have.
+pub const NODES: usize = 20_000;
 /// How many rules a machine may have.
 pub const RULES: usize = 100_000;
 /// The largest `queue` and `revert_depth`.

@@ -17,11 +17,13 @@ mod progress;
 mod shadowed;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod unused;
 
 use self::explore::{Search, Stepper};
 use self::flow::Flow;
 use self::logic::Logic;
+pub use self::tree::tree;
 use crate::diagnostics::Diagnostics;
 use crate::limits;
 use crate::model::{Chart, Rule};

@@ -44,7 +44,12 @@ impl<'a> Resolver<'a> {
             Role::Time => Some("a time"),
             Role::Arguments => Some("the arguments of `use`"),
         };
+        let is_tree = self.scope.header.is_tree;
         let (span, message) = match (fragment.awaits, fragment.raises.first(), what) {
+            (Some(span), ..) if is_tree => (span, "a tree cannot `.await`; poll the work in a `run`".to_owned()),
+            (_, Some(raise), _) if is_tree => {
+                (raise.event.span(), "a tree has no events to raise; report through its context".to_owned())
+            }
             (Some(span), _, Some(what)) => (span, format!("{what} cannot `.await`; wait in an action or in `try`")),
             (Some(span), ..) if self.scope.header.asyncness.is_none() => {
                 (span, format!("`.await` needs an async machine: `async machine {}`", self.scope.header.name))

@@ -13,6 +13,7 @@ mod route;
 mod rules;
 mod scope;
 mod targets;
+pub mod tree;
 
 pub use self::build::machine;
 pub use self::chart::*;

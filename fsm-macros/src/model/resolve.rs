@@ -168,6 +168,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn state(&self, name: &Ident) -> Option<StateId> {
+        if self.scope.header.is_tree {
+            self.diagnostics.error(name.span(), "a tree has no states; pass what it must know in its context");
+            return None;
+        }
         self.look_up(&self.states, "state", name, &format!("declare it with `state {name};`"))
     }
 

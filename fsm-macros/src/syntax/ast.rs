@@ -20,6 +20,7 @@ pub struct Header {
     pub options: Options,
     pub visibility: Visibility,
     pub asyncness: Option<Span>,
+    pub is_tree: bool,
     pub name: Ident,
     pub generics: Generics,
     pub context: Vec<Parameter>,

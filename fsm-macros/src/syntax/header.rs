@@ -27,7 +27,8 @@ pub fn parse(cursor: &mut Cursor, keywords: &[&'static str]) -> Result<(Header, 
         let length = cursor.type_length(|ahead| cursor.is_group(ahead, Delimiter::Brace));
         generics.where_clause = Some(cursor.rust(length, "a `where` clause", WhereClause::parse)?);
     }
-    Ok((Header { attributes, options, visibility, asyncness, name, generics, context }, keyword))
+    let is_tree = keyword == "tree";
+    Ok((Header { attributes, options, visibility, asyncness, is_tree, name, generics, context }, keyword))
 }
 
 pub fn generics(cursor: &mut Cursor) -> Result<Generics> {

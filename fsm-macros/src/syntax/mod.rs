@@ -15,6 +15,7 @@ mod rule;
 mod state;
 mod text;
 mod time;
+pub mod tree;
 
 use proc_macro2::{Delimiter, Span, TokenStream};
 

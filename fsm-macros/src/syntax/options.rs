@@ -105,7 +105,7 @@ pub struct Written {
 
 impl Written {
     pub fn refuse_inside(&self, diagnostics: &Diagnostics) {
-        let message = format!("`{}` applies to a whole machine; move it above `machine`", self.name);
+        let message = format!("`{}` applies to a whole declaration; move it above `machine` or `tree`", self.name);
         diagnostics.error(self.name.span(), message);
     }
 
