@@ -1,25 +1,44 @@
 //! The one sink for errors and warnings.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fmt::Display;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+
+use crate::limits;
 
 /// Collects every mistake in a declaration, so that one build reports them all.
 #[derive(Default)]
 pub struct Diagnostics {
     errors: RefCell<Vec<syn::Error>>,
     warnings: RefCell<Vec<(Span, String)>>,
+    said_once: RefCell<HashSet<String>>,
+    /// The words of the declarations that could not be read.
+    skipped: RefCell<HashSet<String>>,
 }
 
 impl Diagnostics {
     pub fn report(&self, error: syn::Error) {
-        self.errors.borrow_mut().push(error);
+        let mut errors = self.errors.borrow_mut();
+        match errors.len() {
+            ..limits::MESSAGES => errors.push(error),
+            limits::MESSAGES => errors.push(syn::Error::new(error.span(), too_many("errors"))),
+            _ => {}
+        }
     }
 
     pub fn error(&self, span: Span, message: impl Display) {
         self.report(syn::Error::new(span, message));
+    }
+
+    /// For a mistake that shows in many places, and is put right in one.
+    pub fn error_once(&self, span: Span, message: String) {
+        if self.said_once.borrow_mut().insert(message.clone()) {
+            self.error(span, message);
+        }
     }
 
     /// An error that underlines all of `tokens`.
@@ -33,8 +52,35 @@ impl Diagnostics {
         self.error(first, format!("{what} is first declared here"));
     }
 
-    pub fn warning(&self, span: Span, message: impl Display) {
-        self.warnings.borrow_mut().push((span, message.to_string()));
+    /// Reports a name that is not among the `candidates`, with the closest of them or else with `fix`.
+    pub fn unknown<'a>(&self, kind: &str, name: &Ident, candidates: impl IntoIterator<Item = &'a str>, fix: &str) {
+        let text = name.unraw().to_string();
+        // Comparing every name with every other is too slow for errors that will not be shown.
+        if self.was_skipped(&text) || self.errors.borrow().len() > limits::MESSAGES {
+            return;
+        }
+        match closest(&text, candidates) {
+            Some(best) => self.error(name.span(), format!("unknown {kind} `{text}`; did you mean `{best}`?")),
+            None => self.error_once(name.span(), format!("unknown {kind} `{text}`; {fix}")),
+        }
+    }
+
+    /// Takes note of words that may have declared something, so that what they leave missing is not reported too.
+    pub fn skip(&self, words: impl IntoIterator<Item = String>) {
+        self.skipped.borrow_mut().extend(words);
+    }
+
+    pub fn was_skipped(&self, word: &str) -> bool {
+        self.has_errors() && self.skipped.borrow().contains(word)
+    }
+
+    pub fn warning(&self, span: Span, message: impl FnOnce() -> String) {
+        let mut warnings = self.warnings.borrow_mut();
+        match warnings.len() {
+            ..limits::MESSAGES => warnings.push((span, message())),
+            limits::MESSAGES => warnings.push((span, too_many("warnings"))),
+            _ => {}
+        }
     }
 
     /// Reports a failure, and carries on without the value.
@@ -70,11 +116,16 @@ impl Diagnostics {
     }
 }
 
+fn too_many(kind: &str) -> String {
+    format!("there are more {kind} from here on; only the first {} are shown", limits::MESSAGES)
+}
+
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| text.to_lowercase().replace('_', "");
     let name = fold(name);
-    let allowed = (name.chars().count() / 3).max(1);
+    let length = name.chars().count();
+    let allowed = (length / 3).max(usize::from(length > 1));
     let scored = candidates.into_iter().map(|candidate| (strsim::osa_distance(&name, &fold(candidate)), candidate));
     scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, best)| best)
 }

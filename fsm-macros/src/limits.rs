@@ -2,7 +2,7 @@
 
 /// How deep states, tree nodes and the parentheses of a guard may nest.
 pub const NESTING: usize = 64;
-/// How deep the brackets of a Rust fragment may nest.
+/// How deep the brackets of a Rust fragment, or the parts of a type or pattern, may nest.
 pub const FRAGMENT_NESTING: usize = 256;
 /// How many states a machine may have. Their indices must fit in a `u16`.
 pub const STATES: usize = 20_000;
@@ -18,3 +18,7 @@ pub const ASSERT_SEARCH: usize = 1_000_000;
 pub const LINT_SEARCH: usize = 4_000;
 /// How many states such a machine may have and still be searched.
 pub const SMALL_MACHINE: usize = 128;
+/// How many configurations it may have.
+pub const SMALL_PRODUCT: usize = 256;
+/// How many errors, and how many warnings, one declaration shows.
+pub const MESSAGES: usize = 100;

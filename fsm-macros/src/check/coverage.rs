@@ -75,11 +75,11 @@ impl Checker<'_> {
                 format!("`{state}` does not handle {events}; add a rule, or write `ignore {pattern};`")
             });
         }
+        // An event that some regions deal with is no concern of the others.
+        let is_claimed = |&event: &EventId| chart.is_parallel(id) && coverage.mentions_within(id, event);
+        let claimed: HashSet<EventId> = missing.iter().copied().filter(is_claimed).collect();
         for &child in &state.children {
-            // An event that some regions deal with is no concern of the others.
-            let concerns = |&event: &EventId| {
-                !chart.is_parallel(id) || coverage.mentions_within(child, event) || !coverage.mentions_within(id, event)
-            };
+            let concerns = |event: &EventId| !claimed.contains(event) || coverage.mentions_within(child, *event);
             self.report_unhandled(coverage, child, missing.iter().copied().filter(concerns).collect());
         }
     }

@@ -34,7 +34,7 @@ pub fn report(diagnostics: &Diagnostics, lint: Lint, level: Level, span: Span, m
     let message = || format!("{}\nnote: `#[fsm(allow({}))]` turns this check off", message(), lint.name());
     match level {
         Level::Allow => {}
-        Level::Warn => diagnostics.warning(span, message()),
+        Level::Warn => diagnostics.warning(span, message),
         Level::Deny => diagnostics.error(span, message()),
     }
 }

@@ -26,7 +26,7 @@ use self::logic::Logic;
 pub use self::tree::tree;
 use crate::diagnostics::Diagnostics;
 use crate::limits;
-use crate::model::{Chart, Rule};
+use crate::model::{Chart, ROOT, Rule, StateId};
 use crate::syntax::text_of;
 
 struct Checker<'c> {
@@ -38,12 +38,19 @@ struct Checker<'c> {
 }
 
 pub fn machine(chart: &Chart, diagnostics: &Diagnostics) {
-    let budget = match (chart.asserts.is_empty(), chart.states.len() <= limits::SMALL_MACHINE) {
+    let is_small = chart.states.len() <= limits::SMALL_MACHINE && configurations(chart, ROOT) <= limits::SMALL_PRODUCT;
+    let budget = match (chart.asserts.is_empty(), is_small) {
         (false, _) => limits::ASSERT_SEARCH,
         (true, true) => limits::LINT_SEARCH,
         (true, false) => 0,
     };
     Checker::new(chart, diagnostics).check_all(budget);
+}
+
+/// How many sets of states can be active within `state`, going by its shape alone.
+fn configurations(chart: &Chart, state: StateId) -> usize {
+    let below = chart.states[state].children.iter().map(|&child| configurations(chart, child));
+    below.reduce(if chart.is_parallel(state) { usize::saturating_mul } else { usize::saturating_add }).unwrap_or(1)
 }
 
 impl<'c> Checker<'c> {

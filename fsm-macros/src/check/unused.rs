@@ -3,7 +3,7 @@
 use proc_macro2::Ident;
 
 use super::{Checker, lints};
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostics, closest};
 use crate::model::{ROOT, Scope, StateId};
 use crate::syntax::{Attributes, Level, Lint, name_of};
 
@@ -20,25 +20,30 @@ impl Checker<'_> {
         }
         let attributes = chart.syntax.outer.events.as_ref().map(|events| &events.attributes);
         for (_, event) in chart.events.entries().filter(|&(id, _)| !is_used[id]) {
-            report(self.diagnostics, self.level(Lint::Unused, ROOT, attributes), "rule", "event", &event.syntax.ident);
+            report(&chart.scope, self.diagnostics, self.level(Lint::Unused, ROOT, attributes), "event", &event.syntax.ident);
         }
     }
 }
 
 /// Reports the guards and actions of a machine or tree. `level` gets the owner and the attributes of each.
 pub fn check_definitions(scope: &Scope, diagnostics: &Diagnostics, level: impl Fn(StateId, &Attributes) -> Level) {
-    let user = if scope.header.is_tree { "node" } else { "rule" };
     for guard in scope.guards.iter().filter(|guard| !guard.is_used) {
-        report(diagnostics, level(guard.owner, &guard.syntax.attributes), user, "guard", &guard.syntax.name);
+        report(scope, diagnostics, level(guard.owner, &guard.syntax.attributes), "guard", &guard.syntax.name);
     }
     for action in scope.actions.iter().filter(|action| !action.is_used) {
-        report(diagnostics, level(action.owner, &action.syntax.attributes), user, "action", &action.syntax.name);
+        report(scope, diagnostics, level(action.owner, &action.syntax.attributes), "action", &action.syntax.name);
     }
 }
 
-fn report(diagnostics: &Diagnostics, level: Level, user: &str, kind: &str, name: &Ident) {
+fn report(scope: &Scope, diagnostics: &Diagnostics, level: Level, kind: &str, name: &Ident) {
+    let user = if scope.header.is_tree { "node" } else { "rule" };
+    // A Rust function may well have a similar name, so such a call is only ever a hint.
+    let functions = scope.functions.iter().map(String::as_str).filter(|_| kind != "event");
+    let message = || match closest(&name_of(name), functions) {
+        Some(call) => format!("no {user} mentions the {kind} `{name}`; is `{call}(…)` a misspelling of it?"),
+        None => format!("no {user} mentions the {kind} `{name}`; use it, or remove it"),
+    };
     if !name_of(name).starts_with('_') {
-        let message = || format!("no {user} mentions the {kind} `{name}`; use it, or remove it");
         lints::report(diagnostics, Lint::Unused, level, name.span(), message);
     }
 }

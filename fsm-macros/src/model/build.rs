@@ -138,7 +138,7 @@ impl<'a> Builder<'a> {
             return None;
         }
         match (marked.as_slice(), state.children.as_slice()) {
-            ([], [first, _, ..]) => {
+            ([], [first, _, ..]) if !self.diagnostics.was_skipped("initial") => {
                 let first = &self.chart.states[*first].name;
                 let message = format!("`{}` has no initial state; mark one, as in `initial state {first}`", state.name);
                 self.diagnostics.error(state.name.span(), message);
@@ -215,7 +215,14 @@ impl<'a> Builder<'a> {
         if has_goto {
             self.chart.gotos = self.chart.leaves().map(|leaf| (leaf, self.chart.goto_routes(leaf))).collect();
         }
-        for state in self.chart.descendants(ROOT).filter(|&state| has_goto || self.chart.is_initial(state)) {
+        // Where no child is marked `initial`, the first stands in, and may not be the one that is meant.
+        let is_guess = |state: StateId| {
+            let state = &self.chart.states[state];
+            let parent = state.parent.map(|parent| &self.chart.states[parent]);
+            state.syntax.initial.is_none() && parent.is_some_and(|it| it.kind == Kind::Group && it.children.len() > 1)
+        };
+        let starts = |state| self.chart.is_initial(state) && !self.chart.lineage(state).any(is_guess);
+        for state in self.chart.descendants(ROOT).filter(|&state| has_goto || starts(state)) {
             let who = if self.chart.is_initial(state) { "start-up" } else { "`goto`" };
             let missing: Vec<&Ident> =
                 self.required_fields(state).map(|field| &self.names.scope.fields[field].syntax.name).collect();

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use proc_macro2::Ident;
 
-use super::resolve::{Resolver, Suspect};
+use super::resolve::Resolver;
 use super::{Action, Call, Code, Condition, FieldId, Length, Test};
-use crate::diagnostics;
 use crate::syntax::{self, Atom, Formula, Fragment, ast, name_of};
 
 /// What a fragment is for, which decides whether it may wait or raise events.
@@ -24,16 +23,28 @@ impl<'a> Resolver<'a> {
     /// `locals` are the bindings in view, which hide fields of the same name.
     pub fn code(&mut self, fragment: &'a Fragment, locals: &[Ident], role: Role) -> Option<Code<'a>> {
         self.check_role(fragment, role).then_some(())?;
+        let is_free = |name: &str| locals.iter().all(|local| name_of(local) != name);
+        // It would not compile without the declaration that was skipped.
+        let is_lost = |name: &String| self.diagnostics.was_skipped(name) && is_free(name) && !self.is_declared(name);
+        if fragment.mentions.iter().any(|mention| is_lost(&mention.name)) {
+            return None;
+        }
         let raises = fragment.raises.iter().map(|raise| Some((self.event(&raise.event)?, raise.is_certain)));
         let raises = raises.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()?;
         self.raises |= !raises.is_empty();
-        let is_free = |name: &str| locals.iter().all(|local| name_of(local) != name);
         let mentioned = fragment.mentions.iter().filter_map(|mention| self.fields.get(&mention.name).copied());
         let mut fields: Vec<FieldId> = mentioned.filter(|&id| is_free(&self.scope.fields[id].name)).collect();
         fields.sort_unstable();
         fields.dedup();
         let is_mentioned = |&index: &usize| fragment.mentions(&self.context[index]) && is_free(&self.context[index]);
         Some(Code { fragment, fields, context: (0..self.context.len()).filter(is_mentioned).collect(), raises })
+    }
+
+    fn is_declared(&self, name: &String) -> bool {
+        self.context.contains(name)
+            || self.fields.contains_key(name)
+            || self.guards.contains_key(name)
+            || self.actions.contains_key(name)
     }
 
     fn check_role(&self, fragment: &Fragment, role: Role) -> bool {
@@ -52,7 +63,9 @@ impl<'a> Resolver<'a> {
             }
             (Some(span), _, Some(what)) => (span, format!("{what} cannot `.await`; wait in an action or in `try`")),
             (Some(span), ..) if self.scope.header.asyncness.is_none() => {
-                (span, format!("`.await` needs an async machine: `async machine {}`", self.scope.header.name))
+                let message = format!("`.await` needs an async machine: `async machine {}`", self.scope.header.name);
+                self.diagnostics.error_once(span, message);
+                return false;
             }
             (_, Some(raise), Some(what)) => {
                 (raise.event.span(), format!("{what} cannot raise events; do that in an action"))
@@ -115,8 +128,8 @@ impl<'a> Resolver<'a> {
                 let syntax = self.scope.guards[id].syntax;
                 Test::Declared(self.call(id, name, &syntax.parameters, code)?)
             }
-            Callee::Resembles(id, name) => {
-                self.suspects.push((name, Suspect::Guard(id)));
+            Callee::Function(name) => {
+                self.scope.functions.push(name);
                 Test::Rust(code)
             }
             Callee::Rust => Test::Rust(code),
@@ -135,8 +148,8 @@ impl<'a> Resolver<'a> {
                 let syntax = self.scope.actions[id].syntax;
                 Action::Declared(self.call(id, name, &syntax.parameters, code)?)
             }
-            Callee::Resembles(id, name) => {
-                self.suspects.push((name, Suspect::Action(id)));
+            Callee::Function(name) => {
+                self.scope.functions.push(name);
                 Action::Rust(code)
             }
             Callee::Rust => Action::Rust(code),
@@ -164,8 +177,7 @@ impl<'a> Resolver<'a> {
             return Some(Callee::Rust);
         }
         if arguments.is_some() {
-            let meant = diagnostics::closest(&text, declared.keys().map(String::as_str));
-            return Some(meant.map_or(Callee::Rust, |meant| Callee::Resembles(declared[meant], name)));
+            return Some(Callee::Function(text));
         }
         let fix = match kind {
             "guard" if self.states.contains_key(&text) => format!("to test for that state write `in({name})`"),
@@ -192,6 +204,6 @@ impl<'a> Resolver<'a> {
 
 enum Callee<'a, I> {
     Declared(I, &'a Ident),
-    Resembles(I, &'a Ident),
+    Function(String),
     Rust,
 }

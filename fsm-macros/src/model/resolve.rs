@@ -6,7 +6,7 @@ use proc_macro2::Ident;
 
 use super::fragments::Role;
 use super::{ActionId, DeclaredAction, DeclaredGuard, EventId, Field, FieldId, GuardId, Scope, Start, StateId, Test};
-use crate::diagnostics::{self, Diagnostics};
+use crate::diagnostics::Diagnostics;
 use crate::limits;
 use crate::syntax::{Formula, ast, name_of};
 
@@ -23,13 +23,6 @@ pub struct Resolver<'a> {
     pub(super) fields: HashMap<String, FieldId>,
     pub(super) guards: BTreeMap<String, GuardId>,
     pub(super) actions: BTreeMap<String, ActionId>,
-    /// Calls that look like a misspelt guard or action, and the name that they resemble.
-    pub(super) suspects: Vec<(&'a Ident, Suspect)>,
-}
-
-pub(super) enum Suspect {
-    Guard(GuardId),
-    Action(ActionId),
 }
 
 impl<'a> Resolver<'a> {
@@ -44,7 +37,6 @@ impl<'a> Resolver<'a> {
             fields: HashMap::new(),
             guards: BTreeMap::new(),
             actions: BTreeMap::new(),
-            suspects: Vec::new(),
         }
     }
 
@@ -113,23 +105,19 @@ impl<'a> Resolver<'a> {
 
     pub fn close(&mut self, owner: StateId, fields: &[FieldId], definitions: &ast::Definitions) {
         self.hide_fields(fields);
-        if !definitions.guards.is_empty() || !definitions.actions.is_empty() {
-            self.guards.retain(|_, &mut id| self.scope.guards[id].owner != owner);
-            self.actions.retain(|_, &mut id| self.scope.actions[id].owner != owner);
+        for name in definitions.guards.iter().map(|guard| name_of(&guard.name)) {
+            if self.guards.get(&name).is_some_and(|&id| self.scope.guards[id].owner == owner) {
+                self.guards.remove(&name);
+            }
+        }
+        for name in definitions.actions.iter().map(|action| name_of(&action.name)) {
+            if self.actions.get(&name).is_some_and(|&id| self.scope.actions[id].owner == owner) {
+                self.actions.remove(&name);
+            }
         }
     }
 
     pub fn finish(self) -> Scope<'a> {
-        // A free function may have a similar name, so a call is only a mistake if the declared one goes unused.
-        for (name, suspect) in self.suspects {
-            let (kind, meant, is_used) = match suspect {
-                Suspect::Guard(id) => ("guard", &self.scope.guards[id].syntax.name, self.scope.guards[id].is_used),
-                Suspect::Action(id) => ("action", &self.scope.actions[id].syntax.name, self.scope.actions[id].is_used),
-            };
-            if !is_used {
-                self.diagnostics.error(name.span(), format!("unknown {kind} `{name}`; did you mean `{meant}`?"));
-            }
-        }
         self.scope
     }
 
@@ -172,7 +160,15 @@ impl<'a> Resolver<'a> {
             self.diagnostics.error(name.span(), "a tree has no states; pass what it must know in its context");
             return None;
         }
-        self.look_up(&self.states, "state", name, &format!("declare it with `state {name};`"))
+        let text = name_of(name);
+        self.states.get(&text).copied().or_else(|| {
+            let fix = match text.as_str() {
+                "Revert" | "back" | "previous" => "to return to the previous state write `revert`".to_owned(),
+                "History" | "history" => "say whose history it is, as in `history Parent`".to_owned(),
+                _ => format!("declare it with `state {name};`"),
+            };
+            self.look_up(&self.states, "state", name, &fix)
+        })
     }
 
     pub fn event(&self, name: &Ident) -> Option<EventId> {
@@ -190,11 +186,9 @@ impl<'a> Resolver<'a> {
         name: &Ident,
         fix: &str,
     ) -> Option<I> {
-        let text = name_of(name);
-        let found = names.get(&text).copied();
+        let found = names.get(&name_of(name)).copied();
         if found.is_none() {
-            self.diagnostics
-                .error(name.span(), diagnostics::unknown(kind, &text, names.keys().map(String::as_str), fix));
+            self.diagnostics.unknown(kind, name, names.keys().map(String::as_str), fix);
         }
         found
     }

@@ -1,12 +1,13 @@
 //! Resolves one rule.
 
-use proc_macro2::Ident;
+use proc_macro2::{Delimiter, Ident};
+use syn::Fields;
 
 use super::build::Builder;
 use super::fragments::Role;
 use super::{Effect, EventId, FieldId, Kind, Rule, RuleId, Signal, StateId, Test, Trigger};
 use crate::diagnostics;
-use crate::syntax::{Atom, EventPattern, ast, name_of};
+use crate::syntax::{Alternative, Atom, EventPattern, ast, name_of};
 
 impl<'a> Builder<'a> {
     /// Leaves the rule out if a mistake would make its fragments fail to compile as well.
@@ -54,21 +55,36 @@ impl<'a> Builder<'a> {
             let Some(name) = &alternative.event else { return Some(None) };
             let event = self.names.event(name)?;
             let fields = &self.chart.events[event].syntax.fields;
+            self.check_payload(name, alternative, fields).then_some(())?;
             let declared: Vec<String> = fields.iter().filter_map(|field| field.ident.as_ref().map(name_of)).collect();
             let unknown: Vec<&Ident> =
                 alternative.members.iter().filter(|member| !declared.contains(&name_of(member))).collect();
             for member in &unknown {
-                let fix = match declared.as_slice() {
-                    [] => format!("`{name}` has no named fields"),
-                    _ => format!("`{name}` has {}", diagnostics::list(&declared, "and")),
-                };
-                let message =
-                    diagnostics::unknown("field", &name_of(member), declared.iter().map(String::as_str), &fix);
-                self.diagnostics.error(member.span(), message);
+                let fix = format!("`{name}` has {}", diagnostics::list(&declared, "and"));
+                self.diagnostics.unknown("field", member, declared.iter().map(String::as_str), &fix);
             }
             unknown.is_empty().then_some(Some(event))
         });
         events.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// Whether a pattern's brackets are of the kind that the event was declared with.
+    fn check_payload(&self, name: &Ident, alternative: &Alternative, fields: &Fields) -> bool {
+        let Some(payload) = &alternative.payload else { return true };
+        let is_tuple = payload.delimiter() == Delimiter::Parenthesis;
+        let message = match fields {
+            Fields::Unnamed(_) if is_tuple => return true,
+            Fields::Named(_) if !is_tuple && !fields.is_empty() => return true,
+            _ if !is_tuple && alternative.members.is_empty() => return true,
+            _ if fields.is_empty() => format!("`{name}` has no payload; write `{name}` alone, and actions after `do`"),
+            Fields::Unnamed(_) => format!("`{name}` has no named fields; write `{name}(…)`"),
+            _ => {
+                let names: Vec<String> = fields.iter().filter_map(|field| field.ident.as_ref().map(name_of)).collect();
+                format!("`{name}` has named fields; write `{name} {{ {} }}`", names.join(", "))
+            }
+        };
+        self.diagnostics.error(payload.span(), message);
+        false
     }
 
     fn trigger(&mut self, source: StateId, syntax: &'a ast::Rule, events: &[Option<EventId>]) -> Option<Trigger<'a>> {
@@ -92,8 +108,7 @@ impl<'a> Builder<'a> {
         let found = uses.clone().find(|&(_, declared)| declared == name_of(name));
         if found.is_none() {
             let fix = format!("only the state that has `use {name}: …;` can wait for it");
-            self.diagnostics
-                .error(name.span(), diagnostics::unknown("`use`", &name_of(name), uses.map(|(_, name)| name), &fix));
+            self.diagnostics.unknown("`use`", name, uses.map(|(_, name)| name), &fix);
         }
         found.map(|(field, _)| field)
     }
@@ -129,6 +144,8 @@ impl<'a> Builder<'a> {
             return true;
         } else if !matches!(rule.trigger, ast::Trigger::On(_)) {
             "only `send` can return an error, so this `try` needs an `else`: `… else error => State`"
+        } else if self.diagnostics.was_skipped("#error") {
+            return false;
         } else if self.chart.header().options.error.is_none() {
             "say what happens if this fails: add `else error => State`, or `#[fsm(error = Type)]` to return it from `send`"
         } else {

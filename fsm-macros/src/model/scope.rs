@@ -10,6 +10,8 @@ pub struct Scope<'a> {
     pub fields: List<FieldId, Field<'a>>,
     pub guards: List<GuardId, DeclaredGuard<'a>>,
     pub actions: List<ActionId, DeclaredAction<'a>>,
+    /// The guards and actions that call a Rust function by its bare name, which may be a misspelling.
+    pub functions: Vec<String>,
 }
 
 pub struct Field<'a> {
@@ -85,7 +87,7 @@ pub enum Length<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(header: &'a ast::Header) -> Self {
-        Self { header, fields: List::default(), guards: List::default(), actions: List::default() }
+        Self { header, fields: List::default(), guards: List::default(), actions: List::default(), functions: vec![] }
     }
 
     /// The fragments that an action runs: its call, then the declared body.

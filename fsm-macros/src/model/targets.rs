@@ -113,16 +113,16 @@ impl<'a> Builder<'a> {
     fn report_unknown_field(&self, routes: &[Route], name: &Ident, destination: StateId) {
         let (text, fields) = (name_of(name), &self.names.scope.fields);
         let has_it = |&state: &StateId| self.chart.states[state].fields.iter().any(|&field| fields[field].name == text);
-        let message = if let Some(owner) = self.chart.lineage(destination).find(has_it) {
+        if let Some(owner) = self.chart.lineage(destination).find(has_it) {
             let owner = &self.chart.states[owner].name;
-            format!("`{name}` belongs to `{owner}`, which this rule does not enter; assign it in an action instead")
-        } else {
-            let entered =
-                routes.iter().flat_map(|route| self.fields_built(route)).map(|field| fields[field].name.as_str());
-            let fix = format!("declare it in `{}` with `let {name}: Type;`", self.chart.states[destination].name);
-            diagnostics::unknown("field", &text, entered, &fix)
-        };
-        self.diagnostics.error(name.span(), message);
+            let message = format!(
+                "`{name}` belongs to `{owner}`, which this rule does not enter; assign it in an action instead"
+            );
+            return self.diagnostics.error(name.span(), message);
+        }
+        let entered = routes.iter().flat_map(|route| self.fields_built(route)).map(|field| fields[field].name.as_str());
+        let fix = format!("declare it in `{}` with `let {name}: Type;`", self.chart.states[destination].name);
+        self.diagnostics.unknown("field", name, entered, &fix);
     }
 
     fn check_supplied(&self, target: &Target) {

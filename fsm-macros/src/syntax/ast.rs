@@ -188,6 +188,14 @@ pub struct Destination {
     pub values: Vec<(Ident, Fragment)>,
 }
 
+impl Item {
+    pub fn header(&self) -> &Header {
+        match self {
+            Self::Machine(machine) => &machine.header,
+        }
+    }
+}
+
 impl TargetKind {
     pub fn destinations(&self) -> &[Destination] {
         match self {

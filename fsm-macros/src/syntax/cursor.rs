@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenTree};
 use syn::parse::Parser;
-use syn::{Error, Result};
+use syn::{Error, Result, Type};
 
 use crate::diagnostics::Diagnostics;
 
@@ -59,6 +59,13 @@ impl<'d> Cursor<'d> {
         self.words.get(self.at + ahead).map_or("", String::as_str)
     }
 
+    /// Reads the next token as the keyword that was `meant`.
+    pub fn correct(&mut self, meant: &str) {
+        if let Some(word) = self.words.get_mut(self.at) {
+            meant.clone_into(word);
+        }
+    }
+
     pub fn is_punct(&self, ahead: usize, symbol: &str) -> bool {
         symbol.chars().enumerate().all(|(offset, expected)| match self.peek(ahead + offset) {
             Some(TokenTree::Punct(punct)) => {
@@ -100,6 +107,11 @@ impl<'d> Cursor<'d> {
 
     pub fn eat_punct(&mut self, symbol: &str) -> Option<Span> {
         self.is_punct(0, symbol).then(|| self.step(symbol.len()))
+    }
+
+    /// A `:` that does not start a path.
+    pub fn eat_colon(&mut self) -> Option<Span> {
+        if self.is_punct(0, "::") { None } else { self.eat_punct(":") }
     }
 
     pub fn eat_group(&mut self, delimiter: Delimiter) -> Option<Group> {
@@ -147,6 +159,7 @@ impl<'d> Cursor<'d> {
                 Delimiter::None => group.to_string(),
             },
             Some(_) if self.is_punct(0, "=>") => "=>".to_owned(),
+            Some(_) if self.is_punct(0, "->") => "->".to_owned(),
             Some(tree) => tree.to_string(),
         };
         Error::new(self.span(), format!("expected {what}, found `{found}`"))
@@ -188,8 +201,18 @@ impl<'d> Cursor<'d> {
             return Err(self.expected(what));
         }
         let trees = self.take(count);
-        super::fragment::check_depth(&trees, 0)?;
+        super::depth::check(&trees, 0)?;
         parser.parse2(trees.into_iter().collect()).map_err(|error| relocate(error, self.previous_span()))
+    }
+
+    /// Reports a type that is missing or wrong, and gives one that rustc finds no further fault with.
+    pub fn type_or_error(&self, ty: Result<Type>) -> Type {
+        ty.unwrap_or_else(|error| {
+            // rustc shows an error only once if it has the same text and place.
+            let ty = Type::Verbatim(error.to_compile_error());
+            self.diagnostics.report(error);
+            ty
+        })
     }
 
     /// The items of a comma-separated list that fills this cursor.

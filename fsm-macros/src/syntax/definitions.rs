@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, TokenTree};
 use syn::parse::Parse;
-use syn::{Result, Type};
+use syn::{Error, Result, Type};
 
 use super::ast::{Definition, Definitions, Field, TypedPattern};
 use super::attributes::Attributes;
@@ -32,11 +32,12 @@ impl Definitions {
             cursor.diagnostics.error(span, "a field is always mutable outside guards; remove `mut`");
         }
         let name = cursor.name("the field's name")?;
-        cursor.punct(":", &format!("the field's type, as in `let {name}: u32`"))?;
+        let colon = cursor.punct(":", &format!("the field's type, as in `let {name}: u32`"));
         let length = cursor.type_length(|ahead| {
             cursor.is_punct(ahead, "=") || cursor.is_punct(ahead, ",") || cursor.starts_item_after_type(ahead)
         });
-        let ty = cursor.rust(length, "a type", Type::parse)?;
+        let ty = cursor.rust(length, "a type", Type::parse);
+        let ty = cursor.type_or_error(colon.and(ty));
         let start =
             cursor.eat_punct("=").map(|_| cursor.expression(Until::default(), "a starting value")).transpose()?;
         self.fields.push(Field { attributes, name, ty, start });
@@ -77,14 +78,20 @@ fn typed_parameters(cursor: &mut Cursor) -> Result<Vec<TypedPattern>> {
     cursor.inside(&group).separated(|cursor| {
         let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ":") || cursor.is_punct(ahead, ","));
         let pattern = Pattern::parse(cursor, length)?;
-        cursor.punct(":", "`:` and the parameter's type")?;
-        Ok(TypedPattern { pattern, ty: cursor.type_before_comma()? })
+        Ok(TypedPattern { pattern, ty: cursor.parameter_type() })
     })
 }
 
 impl Cursor<'_> {
     pub fn type_before_comma(&mut self) -> Result<Type> {
         self.rust(self.type_length(|ahead| self.is_punct(ahead, ",")), "a type", Type::parse)
+    }
+
+    /// The `: Type` of a parameter.
+    pub fn parameter_type(&mut self) -> Type {
+        let colon = self.punct(":", "`:` and the parameter's type");
+        let ty = self.type_before_comma();
+        self.type_or_error(colon.and(ty))
     }
 
     /// A comma-separated list of expressions and blocks.
@@ -106,6 +113,8 @@ impl Cursor<'_> {
             self.diagnostics.error(comma, "items end with `;`, not `,`");
         } else if self.is_empty() || self.starts_item(0) {
             self.diagnostics.error(self.previous_span(), "expected `;` after this");
+        } else if let Some(symbol) = [("and", "&&"), ("or", "||")].iter().find(|(word, _)| *word == self.word(0)) {
+            return Err(Error::new(self.span(), format!("write `{}` in place of `{}`", symbol.1, symbol.0)));
         } else {
             return Err(self.expected("`;`"));
         }
@@ -125,9 +134,19 @@ impl Cursor<'_> {
             let ends = self.is_punct(0, ";");
             self.skip(1);
             if self.is_empty() || ends || may_end && self.starts_item(0) {
-                return;
+                break;
             }
         }
+        self.note_skipped(start);
+    }
+
+    /// Takes note of the names that the tokens since `start` may have declared.
+    pub fn note_skipped(&self, start: usize) {
+        let words = super::words_of(self.since(start).iter().cloned().collect());
+        let is_rule = words.first().is_some_and(|first| super::rule::KEYWORDS.contains(&first.as_str()));
+        let declares = |word: &String| matches!(word.as_str(), "state" | "let" | "guard" | "action" | "events" | "use");
+        let names = words.into_iter().skip_while(|word| is_rule && !declares(word));
+        self.diagnostics.skip(names.filter(|word| !super::is_keyword(word)));
     }
 
     /// Whether the keyword of an item is `ahead` tokens on, rather than an expression that starts with that word.

@@ -2,7 +2,7 @@
 
 use proc_macro2::Delimiter;
 use syn::parse::Parse;
-use syn::{Attribute, Result, Variant};
+use syn::{Attribute, Error, Result, Variant};
 
 use super::ast::Events;
 use super::attributes::{self, Attributes};
@@ -21,12 +21,18 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes) -> Result<Events> {
         is_lifetime
     });
     generics.params = lifetimes.collect();
+    if let Some(span) = cursor.eat_colon().or_else(|| cursor.eat_punct("=")) {
+        cursor.diagnostics.error(span, "`events` is followed directly by its braces; remove this");
+    }
     let group = cursor.group(Delimiter::Brace, "the events in braces, as in `events { Open, Close }`")?;
     let mut inner = cursor.inside(&group);
     let mut variants = Vec::new();
     while !inner.is_empty() {
         let start = inner.position();
         let variant = cursor.diagnostics.keep(variant(&mut inner));
+        if variant.is_none() {
+            inner.note_skipped(start);
+        }
         variants.extend(variant);
         inner.skip(usize::from(inner.position() == start));
     }
@@ -48,7 +54,12 @@ fn variant(cursor: &mut Cursor) -> Result<Variant> {
         return variant;
     }
     let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ","));
-    let variant = cursor.rust(length, "an event", Variant::parse);
+    let variant = cursor.rust(length, "an event", Variant::parse).map_err(|error| {
+        Error::new(
+            error.span(),
+            format!("{error}; an event is written `Name`, `Name(Type)` or `Name {{ field: Type }}`"),
+        )
+    });
     if let Some(span) = cursor.eat_punct(";") {
         cursor.diagnostics.error(span, "events are separated by `,`, not `;`");
     }

@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Error, Result};
 
-use crate::limits;
+use super::depth;
 
 #[derive(Clone)]
 pub struct Fragment {
@@ -105,7 +105,7 @@ impl Fragment {
                 TokenTree::Punct(symbol) => self.may_return |= symbol.as_char() == '?',
                 TokenTree::Literal(literal) => self.scan_format_string(&literal.to_string()),
                 TokenTree::Group(group) => {
-                    refuse_depth(group, place.depth)?;
+                    depth::refuse(group.span_open(), place.depth)?;
                     let follows_name = index > 0 && !matches!(trees[index - 1], TokenTree::Punct(_));
                     self.calls |= follows_name || punct(index.checked_sub(1), '!') || punct(index.checked_sub(1), '>');
                     let is_certain = starts_statement && group.delimiter() == Delimiter::Brace;
@@ -171,23 +171,4 @@ fn never_returns(name: &str) -> bool {
 
 fn is_punct(tree: Option<&TokenTree>, symbol: char) -> bool {
     matches!(tree, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
-}
-
-/// Refuses brackets that would overflow the stack of a recursive parser.
-pub fn check_depth(trees: &[TokenTree], depth: usize) -> Result<()> {
-    trees.iter().try_for_each(|tree| match tree {
-        TokenTree::Group(group) => {
-            refuse_depth(group, depth)?;
-            check_depth(&group.stream().into_iter().collect::<Vec<_>>(), depth + 1)
-        }
-        _ => Ok(()),
-    })
-}
-
-fn refuse_depth(group: &Group, depth: usize) -> Result<()> {
-    if depth < limits::FRAGMENT_NESTING {
-        return Ok(());
-    }
-    let message = format!("brackets nest more than {} deep; move this code into a function", limits::FRAGMENT_NESTING);
-    Err(Error::new(group.span_open(), message))
 }

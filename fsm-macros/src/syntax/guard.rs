@@ -107,6 +107,9 @@ fn operand(cursor: &mut Cursor, until: Until, depth: usize) -> Result<Formula<At
         let pattern = Pattern::parse_before_equals(cursor)?;
         return Ok(Formula::Atom(Atom::Let { span, pattern, value: cursor.expression(until, "an expression")? }));
     }
+    if cursor.word(0) == "not" && !cursor.word(1).is_empty() && !matches!(cursor.word(1), "do" | "try" | "as") {
+        return Err(Error::new(cursor.span(), "write `!` in place of `not`"));
+    }
     let length = cursor.expression_length(0, until);
     let negations = (0..length).take_while(|&ahead| cursor.is_punct(ahead, "!")).count();
     // In `!a == b` the `!` belongs to `a`, so the whole is one Rust expression.

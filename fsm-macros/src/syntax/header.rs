@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, TokenTree};
 use syn::parse::Parse;
-use syn::{Error, Generics, Result, Visibility, WhereClause};
+use syn::{Generics, Result, Visibility, WhereClause};
 
 use super::ast::{Header, Parameter};
 use super::attributes::Attributes;
@@ -20,12 +20,19 @@ pub fn parse(cursor: &mut Cursor, keywords: &[&'static str]) -> Result<(Header, 
     let name = cursor.name(&format!("the {keyword}'s name"))?;
     let mut generics = generics(cursor)?;
     let context = match cursor.eat_group(Delimiter::Parenthesis) {
-        Some(group) => cursor.inside(&group).separated(parameter)?,
+        Some(group) => context(cursor.inside(&group)),
         None => Vec::new(),
     };
     if cursor.word(0) == "where" {
         let length = cursor.type_length(|ahead| cursor.is_group(ahead, Delimiter::Brace));
         generics.where_clause = Some(cursor.rust(length, "a `where` clause", WhereClause::parse)?);
+    }
+    let stray = cursor.type_length(|ahead| cursor.is_group(ahead, Delimiter::Brace));
+    if stray > 0 && cursor.is_group(stray, Delimiter::Brace) {
+        cursor.diagnostics.report(cursor.expected("the context in parentheses, or the body in braces"));
+        let start = cursor.position();
+        cursor.skip(stray);
+        cursor.note_skipped(start);
     }
     let is_tree = keyword == "tree";
     Ok((Header { attributes, options, visibility, asyncness, is_tree, name, generics, context }, keyword))
@@ -52,6 +59,9 @@ fn keyword(cursor: &mut Cursor, keywords: &[&'static str]) -> Result<&'static st
     if let Some(keyword) = keywords.iter().find(|keyword| cursor.eat_word(keyword).is_some()) {
         return Ok(keyword);
     }
+    if super::is_item_keyword(cursor.word(0)) {
+        return Err(syn::Error::new(cursor.span(), "this belongs inside a machine: `machine Name { … }`"));
+    }
     let error =
         cursor.expected(diagnostics::list(keywords.iter().map(|keyword| format!("{keyword} Name {{ … }}")), "or"));
     if cursor.word(0).is_empty() {
@@ -64,13 +74,30 @@ fn keyword(cursor: &mut Cursor, keywords: &[&'static str]) -> Result<&'static st
     Ok(meant)
 }
 
-fn parameter(cursor: &mut Cursor) -> Result<Parameter> {
-    if let Some(span) = cursor.eat_word("mut") {
-        cursor.diagnostics.error(span, "each fragment gets its own copy of this; to change it, take `&mut`");
+/// Leaves out the parameters that have no name of their own.
+fn context(mut cursor: Cursor) -> Vec<Parameter> {
+    let mut context = Vec::<Parameter>::new();
+    while !cursor.is_empty() {
+        if let Some(span) = cursor.eat_word("mut") {
+            cursor.diagnostics.error(span, "each fragment gets its own copy of this; to change it, take `&mut`");
+        }
+        if let Ok(name) = cursor.name("a name") {
+            let ty = cursor.parameter_type();
+            match context.iter().find(|first| first.name == name) {
+                Some(first) => {
+                    cursor.diagnostics.duplicate(first.name.span(), name.span(), format!("`{name}`"), "rename one");
+                }
+                None => context.push(Parameter { name, ty }),
+            }
+        } else {
+            cursor.diagnostics.error(cursor.span(), "a context parameter is a name and a type: `body: &mut Body`");
+            cursor.skip(cursor.type_length(|ahead| cursor.is_punct(ahead, ",")));
+        }
+        // Only a comma or a stray `;` can come next.
+        if let Some(span) = cursor.eat_punct(";") {
+            cursor.diagnostics.error(span, "parameters are separated by `,`, not `;`");
+        }
+        cursor.eat_punct(",");
     }
-    let unnamed =
-        |error: Error| Error::new(error.span(), "a context parameter is a name and a type: `body: &mut Body`");
-    let name = cursor.name("a name").map_err(unnamed)?;
-    cursor.punct(":", "a type").map_err(unnamed)?;
-    Ok(Parameter { name, ty: cursor.type_before_comma()? })
+    context
 }

@@ -4,11 +4,13 @@ pub mod ast;
 mod attributes;
 mod cursor;
 mod definitions;
+mod depth;
 mod events;
 mod expression;
 mod fragment;
 mod guard;
 mod header;
+mod mistakes;
 mod options;
 mod pattern;
 mod rule;
@@ -16,6 +18,8 @@ mod state;
 mod text;
 mod time;
 pub mod tree;
+
+use std::collections::HashMap;
 
 use proc_macro2::{Delimiter, Span, TokenStream};
 
@@ -26,7 +30,7 @@ pub use self::expression::count_arguments;
 pub use self::fragment::{Fragment, macro_arguments, name_of};
 pub use self::guard::{Atom, Formula, Guard};
 pub use self::options::{Clock, Level, Lint, Options};
-pub use self::pattern::{EventPattern, Pattern, is_binding};
+pub use self::pattern::{Alternative, EventPattern, Pattern, is_binding};
 pub use self::text::{text_of, words_of};
 pub use self::time::Length;
 use crate::diagnostics::Diagnostics;
@@ -35,10 +39,23 @@ use crate::diagnostics::Diagnostics;
 pub fn parse(input: TokenStream) -> Vec<(Option<ast::Item>, Diagnostics)> {
     let mut items = Vec::new();
     let mut trees = input.into_iter().peekable();
+    let (mut names, mut was_lost) = (HashMap::new(), false);
     while trees.peek().is_some() {
         let diagnostics = Diagnostics::default();
         let mut cursor = Cursor::new(declaration(&mut trees), Span::call_site(), &diagnostics);
+        // What follows a body that closed too early, or never opened, is more of the same mistake.
+        if was_lost && is_item_keyword(cursor.word(0)) {
+            continue;
+        }
         let item = diagnostics.keep(item(&mut cursor));
+        was_lost = item.is_none();
+        let item = item.filter(|item| {
+            let name = &item.header().name;
+            let first = names.insert(name_of(name), name.span());
+            first
+                .inspect(|&first| diagnostics.duplicate(first, name.span(), format!("`{name}`"), "rename one"))
+                .is_none()
+        });
         items.push((item, diagnostics));
     }
     items

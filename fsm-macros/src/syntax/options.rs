@@ -128,7 +128,7 @@ pub fn split(mut cursor: Cursor, levels: &mut Vec<(Lint, Level)>, others: &mut V
 
 fn sort(
     mut cursor: Cursor,
-    trees: Vec<TokenTree>,
+    mut trees: Vec<TokenTree>,
     levels: &mut Vec<(Lint, Level)>,
     others: &mut Vec<Written>,
 ) -> Result<()> {
@@ -139,10 +139,15 @@ fn sort(
         "deny" => Level::Deny,
         word => {
             let known = USAGE.iter().map(|&(name, _)| name).chain(["allow", "warn", "deny"]);
-            let Some(&(_, usage)) = USAGE.iter().find(|&&(name, _)| name == word) else {
+            let meant = diagnostics::closest(word, known.clone());
+            if meant != Some(word) {
                 let fix = format!("the options are {}", diagnostics::list(known.clone(), "and"));
-                return Err(Error::new(name.span(), diagnostics::unknown("option", word, known, &fix)));
-            };
+                cursor.diagnostics.error(name.span(), diagnostics::unknown("option", word, known, &fix));
+            }
+            // Go on with the option that was meant, which the rest of the declaration may rely on.
+            let Some(&(meant, usage)) = USAGE.iter().find(|&&(name, _)| Some(name) == meant) else { return Ok(()) };
+            let name = Ident::new(meant, name.span());
+            trees[0] = name.clone().into();
             others.push(Written { name, usage, trees });
             return Ok(());
         }
@@ -179,7 +184,13 @@ impl Options {
                 let valid = meta.filter(|meta| Self::from_list(std::slice::from_ref(meta)).is_ok());
                 valid.map(|meta| metas.push(meta)).is_some()
             };
-            if accepted { names.push(option.name) } else { diagnostics.report(option.misused()) }
+            if accepted {
+                names.push(option.name);
+            } else {
+                diagnostics.report(option.misused());
+                // With `#`, it cannot be taken for a name.
+                diagnostics.skip([format!("#{}", option.name)]);
+            }
         }
         let mut options = Self { error, names, ..Self::from_list(&metas).unwrap_or_default() };
         options.clock = options.read_clock(diagnostics);
@@ -187,6 +198,9 @@ impl Options {
             if let Some(refused) = size.take_if(|size| !(1..=limits::CAPACITY).contains(size)) {
                 diagnostics.error(refused.span(), format!("`{name}` must be from 1 to {}", limits::CAPACITY));
             }
+        }
+        if let Some(refused) = options.step_limit.take_if(|limit| **limit == 0) {
+            diagnostics.error(refused.span(), "`step_limit` must be at least 1");
         }
         options
     }
@@ -205,11 +219,13 @@ impl Options {
             Some(ty) if ty == "f32" || ty == "f64" => Clock::Seconds(ty),
             Some(ty) if ty != "Duration" => {
                 diagnostics.error(ty.span(), "`time` must be `Duration`, `f32`, `f64`, `u32` or `u64`");
-                return Clock::Duration;
+                let is_integer = ty.to_string().starts_with(['u', 'i']);
+                let ticks = Clock::Ticks { ty: Ident::new("u64", ty.span()), nanos: nanos.or(Some(1)) };
+                return if is_integer { ticks } else { Clock::Duration };
             }
             _ => Clock::Duration,
         };
-        if let Some(tick) = &self.tick {
+        if let Some(tick) = self.tick.as_ref().filter(|_| !diagnostics.was_skipped("#time")) {
             diagnostics.error(tick.span(), "`tick` needs an integer clock; add `time = u32` or `time = u64`");
         }
         clock

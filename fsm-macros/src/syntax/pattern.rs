@@ -102,6 +102,11 @@ impl EventPattern {
             self.alternative(cursor)?;
             if let Some(span) = cursor.eat_punct("||") {
                 cursor.diagnostics.error(span, "separate events with a single `|`");
+            } else if cursor.word(0) == "or"
+                || cursor.is_punct(0, ",") && cursor.word(1).starts_with(char::is_uppercase)
+            {
+                let span = cursor.step(1);
+                cursor.diagnostics.error(span, "separate events with `|`");
             } else if cursor.eat_punct("|").is_none() {
                 return Ok(());
             }
@@ -122,8 +127,11 @@ impl EventPattern {
             if alternative.payload.is_some() {
                 cursor.rewind(start);
                 let mut pattern = cursor.rust(2, "a pattern", Pat::parse_single).map_err(|error| {
-                    let message = format!("{error} in this pattern; actions go after `do`");
-                    syn::Error::new(error.span(), message)
+                    let is_block = |payload: &&Group| payload.delimiter() == Delimiter::Brace;
+                    alternative.payload.as_ref().filter(is_block).map_or(error, |block| {
+                        let message = "this is not a pattern; if it holds actions, write `do` before it";
+                        syn::Error::new(block.span(), message)
+                    })
                 })?;
                 alternative.is_irrefutable = match &pattern {
                     Pat::Struct(payload) => {

@@ -46,7 +46,8 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Resu
     if acts && matches!(trigger, Trigger::Ignore(_) | Trigger::Defer(_)) {
         return Err(Error::new(span, format!("`{keyword}` takes no actions or target; use `on` for those")));
     }
-    cursor.end_item()?;
+    let is_bare = !acts && guard.is_none() && !matches!(trigger, Trigger::Ignore(_) | Trigger::Defer(_));
+    cursor.end_item().map_err(|error| if is_bare { cursor.expected("`if`, `do` or `=>`") } else { error })?;
     Ok(Rule { attributes, span, head, trigger, guard, attempt, effect })
 }
 
@@ -98,6 +99,12 @@ fn refuse_late_clause(cursor: &Cursor) -> Result<()> {
         "if" => "the guard comes straight after the trigger: `on Event if … do … => Target`",
         "try" => "`try` comes before the actions and the target, and a rule has only one",
         "do" => "a rule has one `do`; separate its actions with commas",
+        _ if cursor.is_punct(0, "|")
+            || cursor.is_punct(0, ",") && cursor.is_punct(2, ";") && !cursor.starts_item(1) =>
+        {
+            "a rule has one target; to enter states in several regions write `=> (A, B)`"
+        }
+        _ if cursor.is_punct(0, ".") => "state names are unique in a machine, so write the inner state's name alone",
         _ => return Ok(()),
     };
     Err(Error::new(cursor.span(), message))
@@ -153,6 +160,14 @@ fn destination(cursor: &mut Cursor) -> Result<Destination> {
             "a target is a state's name; actions go before it: `do { … } => Target`",
         ));
     }
+    let fix = match cursor.word(0) {
+        "if" | "match" => Some("write a rule for each case, with its own guard"),
+        "self" | "Self" | "_" => Some("to stay in this state, leave out `=>`"),
+        _ => None,
+    };
+    if let Some(fix) = fix.filter(|_| !cursor.is_punct(1, "::")) {
+        return Err(Error::new(cursor.span(), format!("a target is a state's name; {fix}")));
+    }
     pattern::skip_enum_name(cursor, "state");
     let name = cursor.name("a target state")?;
     if cursor.is_group(0, Delimiter::Parenthesis) {
@@ -166,7 +181,8 @@ fn destination(cursor: &mut Cursor) -> Result<Destination> {
         } else if cursor.is_empty() || cursor.is_punct(0, ",") {
             Fragment::new(vec![field.clone().into()])?
         } else {
-            return Err(cursor.expected("`:` and the field's value"));
+            let error = cursor.expected("`:` and the field's value");
+            return Err(Error::new(error.span(), format!("{error}; actions go before the target, after `do`")));
         };
         Ok((field, value))
     })?;

@@ -11,7 +11,7 @@ use super::fragment::Fragment;
 use super::guard::Guard;
 use super::options::Clock;
 use super::pattern::Pattern;
-use super::{events, rule};
+use super::{events, mistakes, rule};
 use crate::{diagnostics, limits};
 
 #[rustfmt::skip]
@@ -19,6 +19,8 @@ pub const KEYWORDS: [&str; 13] = [
     "state", "initial", "parallel", "final", "use", "enter", "exit", "update", "blend",
     "events", "validate", "changed", "assert",
 ];
+
+const MODIFIERS: [&str; 3] = ["initial", "parallel", "final"];
 
 pub fn machine(header: Header, body: Cursor) -> Machine {
     let mut reader = Reader { clock: &header.options.clock, outer: Outer::default(), states: 0, rules: 0 };
@@ -72,11 +74,16 @@ impl Reader<'_> {
                 cursor.recover(start);
             }
         }
+        // Past a limit, the rest is not read.
+        while !cursor.is_empty() {
+            cursor.recover(cursor.position());
+        }
     }
 
     fn item(&mut self, cursor: &mut Cursor, attributes: Attributes, state: &mut State, depth: usize) -> Result<()> {
         let (word, span) = (cursor.word(0).to_owned(), cursor.span());
         match word.as_str() {
+            "on" if mistakes::is_hook_after_on(cursor) => self.mistaken_item(cursor, attributes, state, depth),
             "state" | "initial" | "parallel" | "final" => self.state(cursor, attributes, state, depth),
             "use" => {
                 state.uses.push(nested(cursor, attributes)?);
@@ -100,7 +107,7 @@ impl Reader<'_> {
                 Ok(())
             }
             _ if cursor.is_empty() => Err(cursor.expected("an item")),
-            _ => self.unknown_item(cursor, attributes, state, depth),
+            _ => self.mistaken_item(cursor, attributes, state, depth),
         }
     }
 
@@ -144,51 +151,43 @@ impl Reader<'_> {
         }
     }
 
-    /// Recognises a misspelt keyword, and a state without `state`.
-    fn unknown_item(
+    /// Reports an item that starts wrongly, and reads it as what was meant if that is plain.
+    fn mistaken_item(
         &mut self,
         cursor: &mut Cursor,
         attributes: Attributes,
         state: &mut State,
         depth: usize,
     ) -> Result<()> {
-        let word = cursor.word(0).to_owned();
-        let keywords = || KEYWORDS.into_iter().chain(rule::KEYWORDS).chain(Definitions::KEYWORDS);
-        let meant = diagnostics::closest(&word, keywords()).filter(|_| word.len() > 1);
-        let is_capitalised = word.starts_with(char::is_uppercase);
-        let stands_alone = cursor.peek(1).is_none() || cursor.is_punct(1, ";") || cursor.is_punct(1, ",");
-        let has_body =
-            cursor.is_group(1, Delimiter::Brace) && !cursor.is_punct(2, "=>") && !matches!(cursor.word(2), "if" | "do");
-        let is_hook = has_body && meant.is_some_and(|meant| matches!(meant, "enter" | "exit" | "events"));
-        if is_capitalised && (stands_alone || has_body) && !is_hook {
+        if mistakes::is_bare_state(cursor) {
             return self.state(cursor, attributes, state, depth);
         }
-        let message = match meant {
-            _ if is_capitalised && cursor.is_punct(1, "=>") => format!("a rule starts with `on`: `on {word} => …`"),
-            Some(meant) => format!("unknown keyword `{word}`; did you mean `{meant}`?"),
-            None => return Err(cursor.expected("a state, a rule (`on`, `when`, `after`, …), a hook or a declaration")),
-        };
-        let error = Error::new(cursor.span(), message);
-        if meant != Some("state") || cursor.word(1).is_empty() {
-            return Err(error);
+        let start = cursor.position();
+        mistakes::correct_keyword(cursor)?;
+        // If the guess was wrong, what follows from it is not a second mistake.
+        if self.item(cursor, attributes, state, depth).is_err() {
+            cursor.recover(start);
         }
-        cursor.diagnostics.report(error);
-        cursor.skip(1);
-        self.named_state(cursor, attributes, [None; 3], state, depth)
+        Ok(())
     }
 
     fn state(&mut self, cursor: &mut Cursor, attributes: Attributes, parent: &mut State, depth: usize) -> Result<()> {
         let mut modifiers = [None; 3];
-        while let Some(index) = ["initial", "parallel", "final"].iter().position(|&word| cursor.word(0) == word) {
-            if modifiers[index].is_some() {
-                cursor.diagnostics.error(cursor.span(), format!("`{}` is written twice; remove one", cursor.word(0)));
+        take_modifiers(cursor, &mut modifiers);
+        if cursor.eat_word("state").is_some() {
+            if MODIFIERS.contains(&cursor.word(0)) && !cursor.word(1).is_empty() {
+                let word = cursor.word(0);
+                cursor.diagnostics.error(cursor.span(), format!("`{word}` comes first: `{word} state Name`"));
+                take_modifiers(cursor, &mut modifiers);
             }
-            modifiers[index] = Some(cursor.step(1));
-        }
-        if cursor.eat_word("state").is_none() {
+        } else {
             let word = cursor.word(0).to_owned();
-            if word.is_empty() {
-                return Err(cursor.expected("`state`"));
+            // `initial Idle;` may well name a state that is declared further on.
+            if word.is_empty() || modifiers[0].is_some() && cursor.is_punct(1, ";") && is_declared(cursor, parent) {
+                return Err(Error::new(
+                    cursor.previous_span(),
+                    "this goes on the state itself, as in `initial state Idle`",
+                ));
             }
             if !cursor.word(1).is_empty() && diagnostics::closest(&word, ["state"]).is_some() {
                 let span = cursor.step(1);
@@ -197,17 +196,7 @@ impl Reader<'_> {
                 cursor.diagnostics.error(cursor.span(), format!("a state is declared with `state`: `state {word}`"));
             }
         }
-        self.named_state(cursor, attributes, modifiers, parent, depth)
-    }
-
-    fn named_state(
-        &mut self,
-        cursor: &mut Cursor,
-        attributes: Attributes,
-        [initial, parallel, is_final]: [Option<Span>; 3],
-        parent: &mut State,
-        depth: usize,
-    ) -> Result<()> {
+        let [initial, parallel, is_final] = modifiers;
         let name = cursor.name("the state's name")?;
         count(&mut self.states, limits::STATES, "states", name.span())?;
         if depth == limits::NESTING {
@@ -234,6 +223,23 @@ impl Reader<'_> {
     }
 }
 
+fn take_modifiers(cursor: &mut Cursor, modifiers: &mut [Option<Span>; 3]) {
+    while let Some(index) = MODIFIERS.iter().position(|&word| cursor.word(0) == word) {
+        if modifiers[index].is_some() {
+            cursor.diagnostics.error(cursor.span(), format!("`{}` is written twice; remove one", cursor.word(0)));
+        }
+        modifiers[index] = Some(cursor.step(1));
+    }
+}
+
+/// Whether the name at the cursor is also that of a sibling, before or after it.
+fn is_declared(cursor: &Cursor, parent: &State) -> bool {
+    let name = cursor.word(0);
+    let mut later = (1..).take_while(|&ahead| cursor.peek(ahead).is_some());
+    parent.children.iter().any(|child| child.name == name)
+        || later.any(|ahead| cursor.word(ahead) == "state" && cursor.word(ahead + 1) == name)
+}
+
 fn count(so_far: &mut usize, limit: usize, what: &str, span: Span) -> Result<()> {
     *so_far += 1;
     if *so_far <= limit {
@@ -254,7 +260,7 @@ fn hook(cursor: &mut Cursor, attributes: &Attributes, offered: &[&str]) -> Resul
     attributes.only_docs("a hook", cursor.diagnostics);
     let span = cursor.span();
     let parameters = parameters(cursor, offered)?;
-    if let Some(span) = cursor.eat_word("do").or_else(|| cursor.eat_punct("=>")) {
+    if let Some(span) = cursor.eat_word("do").or_else(|| cursor.eat_punct("=>")).or_else(|| cursor.eat_colon()) {
         cursor.diagnostics.error(span, "a hook is followed directly by its block or actions; remove this");
     }
     if cursor.is_group(0, Delimiter::Brace)

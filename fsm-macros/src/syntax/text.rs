@@ -15,10 +15,15 @@ pub fn text_of(trees: impl IntoIterator<Item = TokenTree>) -> String {
 pub fn words_of(tokens: proc_macro2::TokenStream) -> Vec<String> {
     let mut words = Vec::new();
     let mut is_lifetime = false;
-    for tree in tokens {
+    let mut pending = vec![tokens.into_iter()];
+    while let Some(trees) = pending.last_mut() {
+        let Some(tree) = trees.next() else {
+            pending.pop();
+            continue;
+        };
         match &tree {
             TokenTree::Ident(ident) => words.push(if is_lifetime { format!("'{ident}") } else { ident.to_string() }),
-            TokenTree::Group(group) => words.extend(words_of(group.stream())),
+            TokenTree::Group(group) => pending.push(group.stream().into_iter()),
             _ => {}
         }
         is_lifetime = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');

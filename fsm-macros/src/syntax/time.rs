@@ -26,9 +26,22 @@ pub enum Length {
 impl Length {
     pub fn parse(cursor: &mut Cursor, until: Until, clock: &Clock) -> Result<Self> {
         let fragment = cursor.expression(until, "a time, such as `500ms`")?;
-        let [TokenTree::Literal(literal)] = fragment.trees.as_slice() else { return Ok(Self::Expression(fragment)) };
+        let [TokenTree::Literal(literal)] = fragment.trees.as_slice() else {
+            let Some(span) = find_unit(fragment.trees.iter().cloned()) else { return Ok(Self::Expression(fragment)) };
+            return Err(Error::new(
+                span,
+                "a time with a unit stands alone; in an expression use Rust, as in `Duration::from_millis(500)`",
+            ));
+        };
         let (literal, span) = (Lit::new(literal.clone()), literal.span());
         let units = match (literal_nanos(&literal), &literal, clock) {
+            (Some(Ok(_)), _, Clock::Ticks { ty, nanos: None }) => {
+                let message = format!("the length of a tick is not known; write `#[fsm(time = {ty}, tick = 1ms)]`");
+                if !cursor.diagnostics.was_skipped("#tick") {
+                    cursor.diagnostics.error_once(span, message);
+                }
+                Ok(1)
+            }
             (Some(nanos), ..) => nanos.and_then(|nanos| in_units(nanos, clock, span)),
             (None, Lit::Int(ticks), Clock::Ticks { .. }) if !is_unit(cursor.word(0)) => ticks.base10_parse(),
             (None, Lit::Float(_), Clock::Seconds(_)) if !is_unit(cursor.word(0)) => {
@@ -83,16 +96,19 @@ pub fn literal_nanos(literal: &Lit) -> Option<Result<u64>> {
 }
 
 fn in_units(nanos: u64, clock: &Clock, span: Span) -> Result<u64> {
-    match clock {
-        Clock::Duration | Clock::Seconds(_) => Ok(nanos),
-        Clock::Ticks { nanos: Some(tick), .. } if nanos.is_multiple_of(*tick) => Ok(nanos / tick),
-        Clock::Ticks { nanos: Some(_), .. } => {
-            Err(Error::new(span, "this is not a whole number of ticks; round it, or use a shorter `tick`"))
-        }
-        Clock::Ticks { ty, nanos: None } => {
-            Err(Error::new(span, format!("the length of a tick is not known; write `#[fsm(time = {ty}, tick = 1ms)]`")))
-        }
-    }
+    let Clock::Ticks { nanos: Some(tick), .. } = *clock else { return Ok(nanos) };
+    let ticks = nanos.is_multiple_of(tick).then(|| nanos / tick);
+    ticks.ok_or_else(|| Error::new(span, "this is not a whole number of ticks; round it, or use a shorter `tick`"))
+}
+
+/// A literal with a unit among some Rust. A macro's arguments are its own affair.
+fn find_unit(trees: impl IntoIterator<Item = TokenTree>) -> Option<Span> {
+    let is_bang = |tree: &TokenTree| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == '!');
+    trees.into_iter().take_while(|tree| !is_bang(tree)).find_map(|tree| match tree {
+        TokenTree::Literal(literal) => is_unit(Lit::new(literal.clone()).suffix()).then(|| literal.span()),
+        TokenTree::Group(group) => find_unit(group.stream()),
+        _ => None,
+    })
 }
 
 fn is_unit(word: &str) -> bool {
@@ -104,6 +120,9 @@ fn missing_unit(cursor: &mut Cursor, number: &str, span: Span) -> Error {
     if is_unit(&unit) {
         cursor.skip(1);
         return Error::new(span, format!("write the unit without a space: `{number}{unit}`"));
+    }
+    if ["sec", "mil", "mic", "min", "hour"].iter().any(|spelt| unit.starts_with(spelt)) {
+        return Error::new(cursor.step(1), format!("unknown unit `{unit}`; use {UNIT_NAMES}, without a space"));
     }
     Error::new(span, format!("this time needs a unit, as in `{number}s`; use {UNIT_NAMES}"))
 }

@@ -1,6 +1,7 @@
 //! What the checks find. How their messages read is tested in `tests/ui`.
 
 mod cases;
+mod large;
 mod random;
 
 use crate::diagnostics::Diagnostics;
