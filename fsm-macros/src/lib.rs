@@ -1,4 +1,5 @@
 mod diagnostics;
+mod emit;
 mod limits;
 mod model;
 mod syntax;

@@ -63,6 +63,21 @@ impl Fragment {
         self.mentions.iter().any(|mention| mention.name == name)
     }
 
+    /// Whether it is only literals and paths, which a `const fn` can evaluate.
+    pub fn is_plain_data(&self) -> bool {
+        fn is_plain(trees: impl Iterator<Item = TokenTree>) -> bool {
+            let mut trees = trees.peekable();
+            let is_negative = trees.next_if(|first| is_punct(Some(first), '-')).is_some();
+            trees.all(|tree| match tree {
+                TokenTree::Group(group) => is_plain(group.stream().into_iter()),
+                TokenTree::Punct(punct) => ":,;".contains(punct.as_char()),
+                TokenTree::Ident(_) => !is_negative,
+                TokenTree::Literal(_) => true,
+            })
+        }
+        !self.calls && is_plain(self.trees.iter().cloned())
+    }
+
     /// The name and arguments, if the whole fragment is `name` or `name(…)`.
     pub fn as_call(&self) -> Option<(&Ident, Option<&Group>)> {
         match self.trees.as_slice() {

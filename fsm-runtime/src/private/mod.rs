@@ -7,10 +7,14 @@ mod nested;
 mod queue;
 mod timer;
 
+pub use core::clone::Clone;
+pub use core::cmp::{Eq, Ord, PartialEq, PartialOrd};
 pub use core::convert::{From, Infallible, Into};
 pub use core::default::Default;
+pub use core::fmt::Debug;
+pub use core::hash::Hash;
 pub use core::iter::{IntoIterator, Iterator};
-pub use core::marker::PhantomData;
+pub use core::marker::{Copy, PhantomData};
 pub use core::mem::replace;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f32, str, u8, u32, usize};
@@ -22,7 +26,7 @@ pub use core::{fmt, matches};
 pub use self::blend::Blend;
 pub use self::joint::{Chosen, Domain, Part};
 pub use self::memory::{Memory, ReturnPoint, Set};
-pub use self::nested::{Nested, ready};
+pub use self::nested::{Nested, ready, same_tick};
 pub use self::queue::{Chain, List, Queued, Raised};
 pub use self::timer::{Earliest, Timer};
 pub use crate::Node::{self, Group, Leaf};
@@ -54,6 +58,11 @@ pub fn holds(condition: bool, reason: &mut Reason, otherwise: Reason) -> bool {
 #[track_caller]
 pub fn impossible() -> ! {
     unreachable!("fsm! generated inconsistent code; please report this")
+}
+
+/// Stands in for a value in a declaration that already fails to compile.
+pub const fn missing<T>() -> T {
+    unreachable!()
 }
 
 /// Reports a read of a field whose starting value has not been computed yet.

@@ -39,6 +39,12 @@ impl<M: Machine> Nested for M {
     }
 }
 
+/// Fails to compile if a tree or machine is run by one whose ticks have another length.
+#[track_caller]
+pub const fn same_tick(inner_nanos: u64, outer_nanos: u64) {
+    assert!(inner_nanos == 0 || inner_nanos == outer_nanos, "this has a different `tick`; give both the same");
+}
+
 /// The result of a call on a sync or an async machine. `Kind` keeps the two implementations apart.
 pub trait MaybeFuture<Kind> {
     type Future: Future;

@@ -1,0 +1,84 @@
+//! One private function for each declared guard, declared action and starting value.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::splice::raises;
+use super::{Splicer, doc};
+use crate::model::{Code, FieldId, Start};
+use crate::syntax::ast::Definition;
+
+impl Splicer<'_, '_> {
+    /// The functions, for the `impl` block of the machine or tree.
+    pub fn declared_functions(&self) -> TokenStream {
+        let (shared, mut functions) = (self.shared, TokenStream::new());
+        for (id, guard) in shared.scope.guards.entries() {
+            let (head, parameters) =
+                (self.head(guard.syntax, "guard", None, &shared.guards[id]), parameters(guard.syntax));
+            let context = shared.context.declared(&guard.context);
+            let (fields, formula) = (self.guard_fields(&guard.condition), self.formula(&guard.condition));
+            functions.extend(rust!(#head(&self, #parameters #context) -> _fsm::bool { #fields #formula }));
+        }
+        for (id, action) in shared.scope.actions.entries() {
+            let Some(code) = &action.code else { continue };
+            let head = self.head(action.syntax, "action", shared.asyncness(), &shared.actions[id]);
+            let (parameters, needs, body) = (parameters(action.syntax), self.needs(code), self.rewritten(code));
+            functions.extend(rust!(#head(#parameters #needs) { #body; }));
+        }
+        for (id, field) in shared.scope.fields.entries() {
+            let (Start::Value(code), Some(function)) = (&field.start, &shared.starts[id]) else { continue };
+            let (about, ty) = (doc(format_args!("The starting value of `{}`.", field.name)), &field.syntax.ty);
+            let (needs, value) = (self.needs(code), code.fragment);
+            let constness = self.is_constant(id).then(|| rust!(const));
+            functions.extend(rust!(#about #[inline] #constness fn #function(#needs) -> #ty { #value }));
+        }
+        functions
+    }
+
+    /// The value that a field gets when no transition supplies one.
+    pub fn starting_value(&self, field: FieldId) -> TokenStream {
+        let ty = &self.shared.scope.fields[field].syntax.ty;
+        match (&self.shared.scope.fields[field].start, &self.shared.starts[field]) {
+            (Start::Value(code), Some(function)) => self.call(function, None, code),
+            (Start::Nested, _) => rust!(<#ty>::unstarted()),
+            // An error says so already.
+            _ => rust!(_fsm::missing()),
+        }
+    }
+
+    /// Whether a `const fn` can compute a field's starting value.
+    pub fn is_constant(&self, field: FieldId) -> bool {
+        match &self.shared.scope.fields[field].start {
+            Start::Value(code) => code.fields.is_empty() && code.context.is_empty() && code.fragment.is_plain_data(),
+            Start::Nested => true,
+            Start::Missing => false,
+        }
+    }
+
+    fn head<Body>(
+        &self,
+        syntax: &Definition<Body>,
+        kind: &str,
+        asyncness: Option<TokenStream>,
+        function: &Ident,
+    ) -> TokenStream {
+        let (attributes, lifetimes) = (&syntax.attributes, &self.shared.lifetimes);
+        let about = attributes.docs().next().is_none().then(|| doc(format_args!("The {kind} `{}`.", syntax.name)));
+        let function = Ident::new(&function.to_string(), function.span().located_at(syntax.name.span()));
+        let generics = (!lifetimes.is_empty()).then(|| rust!(<#(#lifetimes),*>));
+        rust!(#about #attributes #[inline] #asyncness fn #function #generics)
+    }
+
+    /// The context comes late so that the arguments before it can still use it.
+    fn needs(&self, code: &Code) -> TokenStream {
+        let fields = code.fields.iter().map(|&field| self.shared.scope.fields[field].syntax);
+        let (names, types): (Vec<_>, Vec<_>) = fields.map(|field| (&field.name, &field.ty)).unzip();
+        let context = self.shared.context.declared(&code.context);
+        let queue = self.shared.queue.iter().filter(|_| raises(code)).map(|queue| &queue.ty);
+        rust!(#(#[allow(unused_variables, clippy::ptr_arg)] #names: &mut #types,)* #context #(raised: &mut #queue)*)
+    }
+}
+
+fn parameters<Body>(syntax: &Definition<Body>) -> TokenStream {
+    let (patterns, types): (Vec<_>, Vec<_>) = syntax.parameters.iter().map(|own| (&own.pattern, &own.ty)).unzip();
+    rust!(#(#patterns: #types,)*)
+}

@@ -1,0 +1,54 @@
+//! The machine's generic parameters, on the types that go with it.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{GenericParam, Generics, WherePredicate};
+
+use crate::syntax::words_of;
+
+/// Only the parameters that a type with these `contents` uses, since Rust refuses any other.
+pub fn narrowed(generics: &Generics, contents: impl FnOnce() -> TokenStream) -> Generics {
+    let mut narrowed = generics.clone();
+    if generics.params.is_empty() {
+        return narrowed;
+    }
+    let used = words_of(contents());
+    let dropped: Vec<String> = generics.params.iter().map(name).filter(|name| !used.contains(name)).collect();
+    let stands = |tokens: &dyn ToTokens| !words_of(tokens.to_token_stream()).iter().any(|word| dropped.contains(word));
+    narrowed.params = generics.params.iter().filter(|parameter| used.contains(&name(parameter))).cloned().collect();
+    for parameter in &mut narrowed.params {
+        match parameter {
+            GenericParam::Lifetime(own) => own.bounds = own.bounds.iter().filter(|b| stands(b)).cloned().collect(),
+            GenericParam::Type(own) => {
+                own.bounds = own.bounds.iter().filter(|bound| stands(bound)).cloned().collect();
+                own.default.take_if(|(_, default)| !stands(default));
+            }
+            GenericParam::Const(_) => {}
+        }
+    }
+    if let Some(clause) = &mut narrowed.where_clause {
+        for predicate in &mut clause.predicates {
+            if let WherePredicate::Type(own) = predicate {
+                own.bounds = own.bounds.iter().filter(|bound| stands(bound)).cloned().collect();
+            }
+        }
+        clause.predicates = clause.predicates.iter().filter(|predicate| stands(predicate)).cloned().collect();
+    }
+    narrowed
+}
+
+/// A type that uses every parameter and owns none, if one is needed.
+pub fn marker(generics: &Generics, runtime: &TokenStream) -> Option<TokenStream> {
+    let lifetimes = generics.lifetimes().map(|own| &own.lifetime).map(|lifetime| rust!(&#lifetime ()));
+    let types = generics.type_params().map(|own| &own.ident).map(|name| rust!(*const #name));
+    let parts: Vec<TokenStream> = lifetimes.chain(types).collect();
+    (!parts.is_empty()).then(|| rust!(#runtime::PhantomData<fn() -> (#(#parts,)*)>))
+}
+
+fn name(parameter: &GenericParam) -> String {
+    match parameter {
+        GenericParam::Lifetime(own) => own.lifetime.to_string(),
+        GenericParam::Type(own) => own.ident.to_string(),
+        GenericParam::Const(own) => own.ident.to_string(),
+    }
+}

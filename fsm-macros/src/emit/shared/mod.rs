@@ -1,0 +1,129 @@
+//! What machines and trees have in common: the context, the user's fragments, and the names of generated items.
+
+mod context;
+mod declared;
+mod derives;
+mod generics;
+mod names;
+mod splice;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use syn::Lifetime;
+
+pub use self::context::Context;
+pub use self::derives::Derives;
+pub use self::generics::{marker, narrowed};
+pub use self::names::{Names, generated, local, snake};
+pub use self::splice::{Access, Splicer, Storage};
+use crate::model::{ActionId, FieldId, GuardId, List, Scope, Start};
+use crate::syntax::Clock;
+
+pub struct Shared<'s, 'a> {
+    pub scope: &'s Scope<'a>,
+    pub context: Context<'a>,
+    /// The path of the runtime's `__private` module. Inside [`Shared::hidden`] it is also `_fsm`.
+    pub runtime: TokenStream,
+    /// The names of private methods.
+    pub methods: Names,
+    /// The lifetimes that payloads borrow for, which declared guards and actions may name too.
+    pub lifetimes: Vec<Lifetime>,
+    /// `None` if nothing can be raised.
+    pub queue: Option<Queue>,
+    guards: List<GuardId, Ident>,
+    actions: List<ActionId, Ident>,
+    starts: List<FieldId, Option<Ident>>,
+}
+
+/// Where `raise!` puts an event.
+pub struct Queue {
+    /// The enum of events.
+    pub event: Ident,
+    /// The type of the `raised` parameter.
+    pub ty: TokenStream,
+}
+
+impl<'s, 'a> Shared<'s, 'a> {
+    pub fn new(scope: &'s Scope<'a>, lifetimes: Vec<Lifetime>) -> Self {
+        let methods = Names::default();
+        Self {
+            scope,
+            context: Context::new(scope.header, &lifetimes),
+            runtime: match &scope.header.options.runtime {
+                Some(path) => rust!(#path::__private),
+                None => rust!(::fsm_runtime::__private),
+            },
+            lifetimes,
+            queue: None,
+            guards: scope.guards.map(|_, guard| methods.private(&snake(&guard.syntax.name))),
+            actions: scope.actions.map(|_, action| methods.private(&snake(&action.syntax.name))),
+            starts: scope.fields.map(|_, field| {
+                let has_value = matches!(field.start, Start::Value(_));
+                has_value.then(|| methods.private(&format!("starting_{}", snake(&field.syntax.name))))
+            }),
+            methods,
+        }
+    }
+
+    /// Keeps `items`, and the `_fsm` that they use, out of the user's module.
+    pub fn hidden(&self, items: &TokenStream) -> TokenStream {
+        let runtime = &self.runtime;
+        rust! {
+            const _: () = {
+                use #runtime as _fsm;
+                #items
+            };
+        }
+    }
+
+    /// `async`, in an async machine.
+    pub fn asyncness(&self) -> Option<TokenStream> {
+        self.scope.header.asyncness.map(|_| rust!(async))
+    }
+
+    /// `.await`, in an async machine.
+    pub fn wait(&self) -> Option<TokenStream> {
+        self.scope.header.asyncness.map(|_| rust!(.await))
+    }
+
+    /// The type of `dt`.
+    pub fn time(&self) -> TokenStream {
+        match &self.scope.header.options.clock {
+            Clock::Duration => rust!(_fsm::Duration),
+            Clock::Seconds(ty) | Clock::Ticks { ty, .. } => rust!(#ty),
+        }
+    }
+
+    /// The length of a tick, or zero.
+    pub fn tick_nanos(&self) -> Literal {
+        match self.scope.header.options.clock {
+            Clock::Ticks { nanos: Some(nanos), .. } => Literal::u64_unsuffixed(nanos),
+            _ => Literal::u64_unsuffixed(0),
+        }
+    }
+
+    /// The name of a type that goes with this machine or tree, such as `DoorState`.
+    pub fn type_name(&self, prefix: &str, suffix: &str) -> Ident {
+        let name = crate::syntax::name_of(&self.scope.header.name);
+        Ident::new(&format!("{prefix}{name}{suffix}"), Span::call_site())
+    }
+
+    /// Refuses to compile if `ty`, which is run with `use`, counts ticks of another length.
+    pub fn same_tick(&self, ty: &syn::Type) -> Option<TokenStream> {
+        let Clock::Ticks { nanos: Some(_), .. } = self.scope.header.options.clock else { return None };
+        let nanos = self.tick_nanos();
+        let span = syn::spanned::Spanned::span(ty);
+        let check = quote::quote_spanned!(span=> _fsm::same_tick(<#ty as _fsm::Nested>::TICK_NANOS, #nanos));
+        Some(rust!(const { #check };))
+    }
+}
+
+/// A doc line for a generated item.
+pub fn doc(text: impl std::fmt::Display) -> TokenStream {
+    let text = format!(" {text}");
+    rust!(#[doc = #text])
+}
+
+/// A number without a suffix.
+pub fn number(value: usize) -> Literal {
+    Literal::usize_unsuffixed(value)
+}
