@@ -20,7 +20,13 @@ impl Checker<'_> {
         }
         let attributes = chart.syntax.outer.events.as_ref().map(|events| &events.attributes);
         for (_, event) in chart.events.entries().filter(|&(id, _)| !is_used[id]) {
-            report(&chart.scope, self.diagnostics, self.level(Lint::Unused, ROOT, attributes), "event", &event.syntax.ident);
+            report(
+                &chart.scope,
+                self.diagnostics,
+                self.level(Lint::Unused, ROOT, attributes),
+                "event",
+                &event.syntax.ident,
+            );
         }
     }
 }

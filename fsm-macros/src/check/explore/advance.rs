@@ -60,35 +60,32 @@ impl Trial<'_> {
         events
     }
 
-    /// Runs towards completion until a rule fires.
+    /// The next step towards completion, if the machine is not there yet.
     fn complete(&mut self) -> Option<Step> {
-        loop {
-            if std::mem::take(&mut self.now.tries_always) {
-                let chosen = self.choose(Stimulus::Always);
-                if !chosen.is_empty() {
-                    return Some(self.fire(chosen).0);
-                }
+        if std::mem::take(&mut self.now.tries_always) {
+            let chosen = self.choose(Stimulus::Always);
+            if !chosen.is_empty() {
+                return Some(self.fire(chosen).0);
             }
-            let step = if let Some(step) = self.signal() {
-                Some(step)
-            } else if !self.now.queue.is_empty() {
-                match self.now.queue.remove(0) {
-                    Queued::Event(event) => self.offer(event, self.now.deferred.len()),
-                    Queued::Done(state) => self.fire_in(state, Signal::Done(state)),
-                }
-            } else if self.now.offers_left > 0 {
-                let place = self.now.deferred.len() - self.now.offers_left;
-                self.now.offers_left -= 1;
-                let event = self.now.deferred.remove(place);
-                self.offer(event, place)
-            } else {
-                return None;
-            };
-            if step.is_some() {
-                return step;
-            }
-            self.now.tries_always = self.stepper.has_always;
         }
+        let step = if let Some(step) = self.signal() {
+            Some(step)
+        } else if !self.now.queue.is_empty() {
+            match self.now.queue.remove(0) {
+                Queued::Event(event) => self.offer(event, self.now.deferred.len()),
+                Queued::Done(state) => self.fire_in(state, Signal::Done(state)),
+            }
+        } else if self.now.offers_left > 0 {
+            let place = self.now.deferred.len() - self.now.offers_left;
+            self.now.offers_left -= 1;
+            let event = self.now.deferred.remove(place);
+            self.offer(event, place)
+        } else {
+            return None;
+        };
+        // Dropping an event is a step too, or the ways to drop each of a full queue would multiply.
+        self.now.tries_always = self.stepper.has_always;
+        step.or(Some(Step::Rest))
     }
 
     /// What a `use` runs is not known here, so it may finish or fail at any time.

@@ -21,7 +21,7 @@ use crate::model::{Chart, Rule, RuleId, Signal, StateId, Trigger};
 /// What took the machine from one situation to the next.
 #[derive(PartialEq, Eq, Hash)]
 pub enum Step {
-    /// Nothing fired, and the call returned.
+    /// Nothing fired: the call returned, or an event was dropped.
     Rest,
     Start,
     Rules(Vec<RuleId>),

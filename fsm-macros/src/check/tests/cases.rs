@@ -156,3 +156,15 @@ fn a_near_violation_is_found_even_if_the_search_is_cut_short() {
     let messages = findings_within(&switches(20, "assert never in(On0) && in(On1);"), 5_000);
     assert!(messages[0].starts_with("this assert fails"), "{messages:?}");
 }
+
+#[test]
+fn the_ways_to_reject_deferred_events_do_not_multiply() {
+    let source = "machine M {
+        events { Go, Job }
+        validate = f();
+        assert can_reach A;
+        initial state A { defer Job; on Go => B; }
+        state B { on Job if g() => A; on Job if h() => A; on Job if i() => A; }
+    }";
+    assert_eq!(findings_within(source, 5_000), [""; 0]);
+}
