@@ -3,6 +3,7 @@
 use proc_macro2::{Span, TokenTree};
 use syn::{Error, Result};
 
+use super::is_keyword;
 use crate::limits;
 
 /// For types and patterns, which also nest without brackets: `&&T`, `Vec<Vec<T>>`, `a @ b @ _`.
@@ -10,23 +11,32 @@ pub fn check(trees: &[TokenTree], outer: usize) -> Result<()> {
     // The depth just inside each open `<`.
     let mut angles = Vec::new();
     let (mut depth, mut previous) = (outer, ' ');
-    for tree in trees {
-        let symbol = if let TokenTree::Punct(punct) = tree { punct.as_char() } else { ' ' };
-        if let TokenTree::Group(group) = tree {
-            refuse(group.span_open(), depth)?;
-            check(&group.stream().into_iter().collect::<Vec<_>>(), depth + 1)?;
-        } else if "&*<-!@".contains(symbol) {
-            refuse(tree.span(), depth)?;
-            depth += 1;
-            angles.extend((symbol == '<').then_some(depth));
-        } else if symbol == '>' && previous != '-' {
-            angles.pop();
-        } else if ",;|".contains(symbol) {
-            depth = angles.last().copied().unwrap_or(outer);
+    for (index, tree) in trees.iter().enumerate() {
+        let symbol = symbol_of(Some(tree));
+        let is_alternative = symbol == '|' && previous == ' ' && symbol_of(trees.get(index + 1)) != '|';
+        match tree {
+            TokenTree::Group(group) => {
+                refuse(group.span_open(), depth)?;
+                check(&group.stream().into_iter().collect::<Vec<_>>(), depth + 1)?;
+            }
+            TokenTree::Ident(word) if !is_keyword(&word.to_string()) => {}
+            TokenTree::Literal(_) => {}
+            _ if ":#'".contains(symbol) => {}
+            _ if symbol == '>' && previous != '-' => drop(angles.pop()),
+            _ if ",;".contains(symbol) || is_alternative => depth = angles.last().copied().unwrap_or(outer),
+            _ => {
+                refuse(tree.span(), depth)?;
+                depth += 1;
+                angles.extend((symbol == '<').then_some(depth));
+            }
         }
         previous = symbol;
     }
     Ok(())
+}
+
+fn symbol_of(tree: Option<&TokenTree>) -> char {
+    if let Some(TokenTree::Punct(punct)) = tree { punct.as_char() } else { ' ' }
 }
 
 /// Refuses to go below `depth`, if that is the limit.

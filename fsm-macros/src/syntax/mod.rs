@@ -82,7 +82,7 @@ fn item(cursor: &mut Cursor) -> syn::Result<ast::Item> {
     if !cursor.is_empty() {
         cursor.diagnostics.report(cursor.expected("the next declaration"));
     }
-    Ok(ast::Item::Machine(state::machine(header, cursor.inside(&body))))
+    Ok(ast::Item::Machine(state::machine(header, cursor.inside(&body))?))
 }
 
 fn is_item_keyword(word: &str) -> bool {

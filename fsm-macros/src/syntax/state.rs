@@ -22,11 +22,16 @@ pub const KEYWORDS: [&str; 13] = [
 
 const MODIFIERS: [&str; 3] = ["initial", "parallel", "final"];
 
-pub fn machine(header: Header, body: Cursor) -> Machine {
-    let mut reader = Reader { clock: &header.options.clock, outer: Outer::default(), states: 0, rules: 0 };
+/// Fails only if the machine is too large, when even its types would take long to compile.
+pub fn machine(header: Header, body: Cursor) -> Result<Machine> {
+    let mut reader =
+        Reader { clock: &header.options.clock, outer: Outer::default(), states: 0, rules: 0, too_large: None };
     let mut root = State::new(Attributes::default(), header.name.clone());
     let diagnostics = body.diagnostics;
     reader.body(body, &mut root, 0);
+    if let Some(error) = reader.too_large {
+        return Err(error);
+    }
     if root.children.is_empty() {
         if !diagnostics.has_errors() {
             diagnostics.error(header.name.span(), "a machine needs a state, as in `initial state Idle;`");
@@ -34,7 +39,7 @@ pub fn machine(header: Header, body: Cursor) -> Machine {
         root.children.push(State::new(Attributes::default(), Ident::new("Missing", Span::mixed_site())));
     }
     let outer = reader.outer;
-    Machine { header, outer, root }
+    Ok(Machine { header, outer, root })
 }
 
 impl State {
@@ -62,21 +67,18 @@ struct Reader<'a> {
     outer: Outer,
     states: usize,
     rules: usize,
+    too_large: Option<Error>,
 }
 
 impl Reader<'_> {
     fn body(&mut self, mut cursor: Cursor, state: &mut State, depth: usize) {
-        while !cursor.is_empty() && self.states <= limits::STATES && self.rules <= limits::RULES {
+        while !cursor.is_empty() && self.too_large.is_none() {
             let attributes = Attributes::parse(&mut cursor);
             let start = cursor.position();
             if let Err(error) = self.item(&mut cursor, attributes, state, depth) {
                 cursor.diagnostics.report(error);
                 cursor.recover(start);
             }
-        }
-        // Past a limit, the rest is not read.
-        while !cursor.is_empty() {
-            cursor.recover(cursor.position());
         }
     }
 
@@ -102,12 +104,20 @@ impl Reader<'_> {
             }
             word if Definitions::KEYWORDS.contains(&word) => state.definitions.parse_item(cursor, attributes),
             word if rule::KEYWORDS.contains(&word) => {
-                count(&mut self.rules, limits::RULES, "rules", span)?;
+                self.rules += 1;
+                self.check_size(self.rules, limits::RULES, "rules", span);
                 state.rules.push(rule::parse(cursor, attributes, self.clock)?);
                 Ok(())
             }
             _ if cursor.is_empty() => Err(cursor.expected("an item")),
             _ => self.mistaken_item(cursor, attributes, state, depth),
+        }
+    }
+
+    fn check_size(&mut self, count: usize, limit: usize, what: &str, span: Span) {
+        if count > limit {
+            let message = format!("a machine has at most {limit} {what}; move some into a machine run with `use`");
+            self.too_large = Some(Error::new(span, message));
         }
     }
 
@@ -198,7 +208,8 @@ impl Reader<'_> {
         }
         let [initial, parallel, is_final] = modifiers;
         let name = cursor.name("the state's name")?;
-        count(&mut self.states, limits::STATES, "states", name.span())?;
+        self.states += 1;
+        self.check_size(self.states, limits::STATES, "states", name.span());
         if depth == limits::NESTING {
             let message = format!(
                 "states nest at most {} deep; move `{name}` up, or into a machine run with `use`",
@@ -238,14 +249,6 @@ fn is_declared(cursor: &Cursor, parent: &State) -> bool {
     let mut later = (1..).take_while(|&ahead| cursor.peek(ahead).is_some());
     parent.children.iter().any(|child| child.name == name)
         || later.any(|ahead| cursor.word(ahead) == "state" && cursor.word(ahead + 1) == name)
-}
-
-fn count(so_far: &mut usize, limit: usize, what: &str, span: Span) -> Result<()> {
-    *so_far += 1;
-    if *so_far <= limit {
-        return Ok(());
-    }
-    Err(Error::new(span, format!("a machine has at most {limit} {what}; move some into a machine run with `use`")))
 }
 
 fn set(place: &mut Option<Hook>, hook: Hook, keyword: &str, cursor: &Cursor) -> Result<()> {
