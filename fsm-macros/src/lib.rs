@@ -1,5 +1,42 @@
+//! The compiler behind `fsm!`. Depend on `fsm-runtime`, which re-exports the macro.
+//!
+//! It is a one-way pipeline: tokens → `syntax` → `model` → `check` → `plan` → `emit` → tokens.
+
+mod check;
 mod diagnostics;
 mod emit;
 mod limits;
 mod model;
+mod plan;
 mod syntax;
+
+use proc_macro2::TokenStream;
+
+use self::diagnostics::Diagnostics;
+use self::syntax::ast::Item;
+
+/// Declares state machines and behaviour trees.
+#[proc_macro]
+pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand(input.into()).into()
+}
+
+fn expand(input: TokenStream) -> TokenStream {
+    let mut output = TokenStream::new();
+    for (item, diagnostics) in syntax::parse(input) {
+        let code = item.map(|item| compile(&item, &diagnostics));
+        output.extend([diagnostics.into_tokens(), code.unwrap_or_default()]);
+    }
+    output
+}
+
+/// Emits the types and methods even after a mistake, so that the rest of the user's crate still compiles.
+fn compile(item: &Item, diagnostics: &Diagnostics) -> TokenStream {
+    match item {
+        Item::Machine(syntax) => {
+            let chart = model::machine(syntax, diagnostics);
+            check::machine(&chart, diagnostics);
+            emit::machine(&plan::machine(&chart))
+        }
+    }
+}

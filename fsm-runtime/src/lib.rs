@@ -28,6 +28,7 @@ pub mod __private;
 pub use chart::Charted;
 #[cfg(feature = "alloc")]
 pub use crowd::{Agent, AgentId, Crowd};
+pub use fsm_macros::fsm;
 pub use hooks::Hooks;
 pub use machine::{Machine, Run, RunAsync, SendResult};
 pub use names::{Named, NoGroup, Node, StateSet, UnknownState};

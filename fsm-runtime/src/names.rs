@@ -19,7 +19,7 @@ pub trait StateSet: Named + Copy + Ord + Hash + Debug + Display + Send + Sync + 
 }
 
 /// Any state of a machine, with or without children.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Node<S, G> {
     /// A state without children.
     Leaf(S),

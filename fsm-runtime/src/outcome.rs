@@ -9,7 +9,7 @@ use crate::Named;
 /// What a call did to the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
-    /// At least one state was entered.
+    /// At least one state was left or entered.
     Moved,
     /// No state was left or entered.
     Stayed,

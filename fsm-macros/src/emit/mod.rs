@@ -5,4 +5,7 @@ macro_rules! rust {
     ($($tokens:tt)*) => { quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*) };
 }
 
+mod machine;
 mod shared;
+
+pub use self::machine::machine;

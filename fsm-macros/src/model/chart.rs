@@ -192,6 +192,11 @@ impl<'a> Chart<'a> {
         self.states[state].rules.iter().map(|&id| (id, &self.rules[id]))
     }
 
+    /// Whether a `defer` rule matches the event.
+    pub fn can_defer(&self, event: EventId) -> bool {
+        self.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Defer) && rule.matches(event))
+    }
+
     /// Every route of a rule or of `goto`.
     pub fn routes(&self) -> impl Iterator<Item = &Route> {
         self.rules.iter().flat_map(Rule::routes).chain(self.gotos.iter().flat_map(|(_, routes)| routes))

@@ -1,21 +1,21 @@
 //! The cross-fade behind `over`.
 
-use crate::Time;
 use crate::time::Span;
+use crate::{Node, Time};
 
-/// A cross-fade from the leaf `from` to the state at index `to` in the chart.
+/// A cross-fade from the leaf `from` to the leaf or group `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Blend<S> {
+pub struct Blend<S, G> {
     pub from: S,
-    pub to: u16,
+    pub to: Node<S, G>,
     pub elapsed: Span,
     pub length: Span,
 }
 
-impl<S: Copy> Blend<S> {
+impl<S: Copy + PartialEq, G: Copy + PartialEq> Blend<S, G> {
     /// A blend that started `late` ago, unless it is already over.
     #[inline]
-    pub fn start(from: S, to: u16, length: Span, late: Span) -> Option<Self> {
+    pub fn start(from: S, to: Node<S, G>, length: Span, late: Span) -> Option<Self> {
         let elapsed = late.max(Span::ZERO);
         (elapsed < length).then_some(Self { from, to, elapsed, length })
     }
@@ -26,9 +26,9 @@ impl<S: Copy> Blend<S> {
         (self.from, (self.elapsed.0 as f64 / self.length.0 as f64) as f32)
     }
 
-    /// The progress of `blend`, if it leads to the state at index `to`.
+    /// The progress of `blend`, if it leads to `to`.
     #[inline]
-    pub fn toward(blend: Option<Self>, to: u16) -> Option<(S, f32)> {
+    pub fn toward(blend: Option<Self>, to: Node<S, G>) -> Option<(S, f32)> {
         blend.filter(|blend| blend.to == to).map(Self::progress)
     }
 

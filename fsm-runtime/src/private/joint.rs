@@ -1,74 +1,56 @@
 //! A step in which several regions fire a rule together.
 
-/// The state below which a transition leaves everything, as the indices of itself and its last descendant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Domain(pub u16, pub u16);
+use super::Domain;
 
-impl Domain {
-    /// Whether `other` is this state or one of its descendants.
-    #[inline]
-    pub const fn contains(self, other: Self) -> bool {
-        self.0 <= other.0 && other.0 <= self.1
-    }
-}
-
-/// One region's part in a step.
-#[derive(Clone, Copy)]
-pub struct Part<R, S> {
-    pub rule: R,
-    /// Which of the rule's ways it takes.
-    pub route: u16,
-    /// The first leaf that it leaves.
-    pub from: S,
-}
-
-/// The parts of a step, in declaration order.
-pub struct Chosen<T, const N: usize> {
-    parts: [Option<T>; N],
+/// The rules of one step, in declaration order.
+pub struct Chosen<R, const N: usize> {
+    rules: [Option<R>; N],
     len: usize,
+    offers: usize,
     /// Regions are asked in order, so a new domain can only overlap the latest one.
     latest: Option<Domain>,
 }
 
-impl<T: Copy, const N: usize> Chosen<T, N> {
-    pub const EMPTY: Self = Self { parts: [None; N], len: 0, latest: None };
-
+impl<R: Copy, const N: usize> Chosen<R, N> {
     #[inline]
-    pub const fn len(&self) -> usize {
-        self.len
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    pub const fn new() -> Self {
+        Self { rules: [None; N], len: 0, offers: 0, latest: None }
     }
 
+    /// How many regions have chosen a rule, counting those that lost a conflict.
     #[inline]
-    pub const fn is_empty(&self) -> bool {
-        self.len == 0
+    pub const fn offers(&self) -> usize {
+        self.offers
     }
 
+    /// Adds a rule that may leave everything below any of `domains`, unless an earlier rule leaves some of that too.
     #[inline]
-    pub const fn push(&mut self, part: T) {
-        self.parts[self.len] = Some(part);
+    pub fn offer<const DOMAINS: usize>(&mut self, rule: R, domains: [Option<Domain>; DOMAINS]) {
+        self.offers += 1;
+        // They all hold the rule's state, so the first in the chart is the outermost.
+        if let Some(domain) = domains.into_iter().flatten().min() {
+            if self.latest.is_some_and(|latest| latest.contains(domain) || domain.contains(latest)) {
+                return;
+            }
+            self.latest = Some(domain);
+        }
+        self.rules[self.len] = Some(rule);
         self.len += 1;
     }
 
-    /// Whether a transition below `domain` would leave a state that an earlier region's leaves.
     #[inline]
-    pub fn conflicts(&self, domain: Domain) -> bool {
-        self.latest.is_some_and(|latest| latest.contains(domain) || domain.contains(latest))
-    }
-
-    /// Adds a transition that does not conflict.
-    #[inline]
-    pub const fn push_transition(&mut self, part: T, domain: Domain) {
-        self.latest = Some(domain);
-        self.push(part);
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = R> {
+        self.rules[..self.len].iter().flatten().copied()
     }
 
     #[inline]
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = T> {
-        self.parts[..self.len].iter().flatten().copied()
-    }
-
-    #[inline]
-    pub fn reversed(&self) -> impl Iterator<Item = T> {
+    pub fn reversed(&self) -> impl Iterator<Item = R> {
         self.iter().rev()
+    }
+
+    #[inline]
+    pub fn any(&self, test: impl Fn(R) -> bool) -> bool {
+        self.iter().any(test)
     }
 }

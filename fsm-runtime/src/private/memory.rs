@@ -53,6 +53,13 @@ pub struct ReturnPoint<T, S, const BYTES: usize> {
     pub entered: Set<BYTES>,
 }
 
+impl<T, S, const BYTES: usize> ReturnPoint<T, S, BYTES> {
+    #[inline]
+    pub const fn new(saved: T, leaf: S, domain: Domain, left: Set<BYTES>, entered: Set<BYTES>) -> Self {
+        Self { saved, leaf, domain, left, entered }
+    }
+}
+
 /// At most `DEPTH` return points, oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Memory<T, S, const BYTES: usize, const DEPTH: usize> {

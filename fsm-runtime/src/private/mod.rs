@@ -6,6 +6,7 @@ mod memory;
 mod nested;
 mod queue;
 mod timer;
+mod way;
 
 pub use core::clone::Clone;
 pub use core::cmp::{Eq, Ord, PartialEq, PartialOrd};
@@ -24,18 +25,20 @@ pub use core::time::Duration;
 pub use core::{fmt, matches};
 
 pub use self::blend::Blend;
-pub use self::joint::{Chosen, Domain, Part};
+pub use self::joint::Chosen;
 pub use self::memory::{Memory, ReturnPoint, Set};
 pub use self::nested::{Nested, ready, same_tick};
 pub use self::queue::{Chain, List, Queued, Raised};
 pub use self::timer::{Earliest, Timer};
+pub use self::way::{Check, Domain, Way};
 pub use crate::Node::{self, Group, Leaf};
 pub use crate::Outcome::{self, Moved, Stayed};
 pub use crate::chart::Chart;
 pub use crate::names::parse_state;
 pub use crate::time::Span;
 pub use crate::{
-    Hooks, Machine, Named, NoGroup, Reason, Rejected, Request, Run, RunAsync, StateSet, Status, Time, UnknownState,
+    Hooks, Machine, Named, NoGroup, Reason, Rejected, Request, Run, RunAsync, SendResult, StateSet, Status, Time,
+    UnknownState,
 };
 
 /// Runs a fragment, so that `return` ends only the fragment.
@@ -44,13 +47,32 @@ pub fn fragment<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
-/// Records why a rule did not apply, and passes on whether it did.
+/// Makes rustc report a `try` whose value is not a `Result` at that value.
 #[inline(always)]
-pub fn holds(condition: bool, reason: &mut Reason, otherwise: Reason) -> bool {
-    if !condition {
-        *reason = otherwise;
-    }
-    condition
+pub const fn attempt<T, E>(result: Result<T, E>) -> Result<T, E> {
+    result
+}
+
+/// The active leaves of a machine that can have `N` at once.
+pub type Leaves<S, const N: usize> = core::iter::Flatten<core::array::IntoIter<Option<S>, N>>;
+
+#[inline]
+pub fn leaves<S, const N: usize>(lanes: [Option<S>; N]) -> Leaves<S, N> {
+    lanes.into_iter().flatten()
+}
+
+/// Starts the `Debug` output of a machine or tree with what is active in it.
+pub fn debug_machine<'a, 'b>(
+    f: &'a mut fmt::Formatter<'b>,
+    name: &str,
+    machine: &impl crate::Charted,
+) -> fmt::DebugStruct<'a, 'b> {
+    let mut out = f.debug_struct(name);
+    match machine.active().next() {
+        Some(_) => out.field("state", &format_args!("{}", machine.path())),
+        None => out.field("state", &None::<()>),
+    };
+    out
 }
 
 /// The `else` of a pattern that the machine's own logic has already matched.

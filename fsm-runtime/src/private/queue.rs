@@ -51,6 +51,15 @@ impl<T, const N: usize> List<T, N> {
         self.len += 1;
     }
 
+    /// Adds an item at `index`. The caller has checked that there is room.
+    #[inline]
+    pub fn insert(&mut self, index: usize, item: T) {
+        self.push(item);
+        for next in (index + 1..self.len()).rev() {
+            self.items.swap(next - 1, next);
+        }
+    }
+
     #[inline]
     pub fn remove(&mut self, index: usize) -> Option<T> {
         let item = self.items.get_mut(index)?.take()?;

@@ -70,6 +70,14 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// `generics`, and the parameters that the context's types need.
+    pub fn added_to(&self, generics: &syn::Generics) -> syn::Generics {
+        let (lifetimes, types, mut generics) = (&self.lifetimes, &self.type_parameters, generics.clone());
+        // They were parsed once already, unless a mistake is being reported.
+        generics.params.extend(syn::parse2::<syn::Generics>(rust!(<#lifetimes #types>)).unwrap_or_default().params);
+        generics
+    }
+
     pub fn all(&self) -> Vec<usize> {
         (0..self.declared.len()).collect()
     }

@@ -14,7 +14,7 @@ pub use self::context::Context;
 pub use self::derives::Derives;
 pub use self::generics::{marker, narrowed};
 pub use self::names::{Names, generated, local, snake};
-pub use self::splice::{Access, Splicer, Storage};
+pub use self::splice::{Access, Splicer, Storage, with_comma};
 use crate::model::{ActionId, FieldId, GuardId, List, Scope, Start};
 use crate::syntax::Clock;
 

@@ -134,9 +134,7 @@ impl Splicer<'_, '_> {
     /// The arguments of a call, each followed by a comma.
     fn arguments<I>(&self, call: &Call<I>) -> TokenStream {
         let written = call.arguments.map(Group::stream).unwrap_or_default();
-        let written = if raises(&call.code) { self.with_raises(written) } else { written };
-        let is_open = written.clone().into_iter().last().is_some_and(|last| last.to_string() != ",");
-        if is_open { rust!(#written,) } else { written }
+        with_comma(if raises(&call.code) { self.with_raises(written) } else { written })
     }
 
     pub(super) fn formula(&self, condition: &Condition) -> TokenStream {
@@ -251,4 +249,11 @@ fn starts_like_statement(code: &Code) -> bool {
         Some(TokenTree::Ident(word)) => ["if", "match", "loop", "const", "unsafe"].iter().any(|start| word == start),
         _ => false,
     }
+}
+
+/// A list of arguments that more can follow.
+pub fn with_comma(arguments: TokenStream) -> TokenStream {
+    let last = arguments.clone().into_iter().last();
+    let is_closed = last.is_none_or(|last| matches!(last, TokenTree::Punct(comma) if comma.as_char() == ','));
+    if is_closed { arguments } else { rust!(#arguments,) }
 }

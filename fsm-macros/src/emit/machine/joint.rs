@@ -1,0 +1,187 @@
+//! Fires the rules that several regions chose together: all exits, then all actions, then all entries.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::choose::Stimulus;
+use super::fire::{error_pattern, try_pattern};
+use super::method::{Method, Takes};
+use super::transition::{Parts, Transition};
+use super::{Emitter, only_if};
+use crate::emit::shared::local;
+use crate::model::{Rule, RuleId, Trigger};
+use crate::plan::Sharing;
+
+impl Emitter<'_, '_> {
+    /// The domains below which a rule may leave everything: its own, and that of the `else` of its `try`.
+    pub(super) fn claimed_domains(&self, id: RuleId) -> TokenStream {
+        let claim = |transition: &Transition| match transition.routes {
+            [] => None,
+            [first, others @ ..] if others.iter().all(|route| route.domain == first.domain) => {
+                let domain = self.domain(first.domain);
+                Some(rust!(_fsm::Some(#domain)))
+            }
+            _ => {
+                let way = self.way(transition);
+                Some(rust!(#way.map(|way| way.domain)))
+            }
+        };
+        let (main, failure) = self.transitions(id);
+        let claims = [Some(main), failure].into_iter().flatten().filter_map(|transition| claim(&transition));
+        rust!([#(#claims),*])
+    }
+
+    /// Whether the rules in `chosen` defer the event: one does, and none takes it. `None` if that cannot be.
+    pub(super) fn defers_together(&self, stimulus: Stimulus) -> Option<TokenStream> {
+        let any = |is_wanted: fn(&Trigger) -> bool| {
+            let rules =
+                self.rules_for(stimulus).filter(|&id| self.is_joint(id) && is_wanted(&self.chart.rules[id].trigger));
+            let names: Vec<&Ident> = rules.map(|id| &self.names.rules[id]).collect();
+            (!names.is_empty()).then(|| rust!(chosen.any(|rule| _fsm::matches!(rule, #(_Rule::#names)|*))))
+        };
+        let defers = any(|trigger| matches!(trigger, Trigger::Defer))?;
+        Some(self.call("defers", Takes::Nothing, rust!(chosen), || {
+            let (takes, chosen) =
+                (any(|trigger| matches!(trigger, Trigger::On)).into_iter(), self.chosen_type(stimulus));
+            Method::new("Whether a region defers the event, and none takes it.", rust!(#defers #(&& !#takes)*))
+                .taking(rust!(chosen: &#chosen))
+                .returning(rust!(_fsm::bool))
+        }))
+    }
+
+    /// An expression that fires the rules in `chosen`, and gives the outcome.
+    pub(super) fn fire_together(&self, stimulus: Stimulus) -> TokenStream {
+        let rules: Vec<(RuleId, Parts)> =
+            self.rules_for(stimulus).filter(|&id| self.is_joint(id)).map(|id| (id, self.joint_parts(id))).collect();
+        let each = |order: TokenStream, part: &dyn Fn(RuleId, &Parts) -> Option<TokenStream>| {
+            let arm = |(id, parts): &(RuleId, Parts)| {
+                let (set, name) = (stimulus.rules(), &self.names.rules[*id]);
+                part(*id, parts).filter(|code| !code.is_empty()).map(|code| rust!(#set::#name => { #code }))
+            };
+            let arms: TokenStream = rules.iter().filter_map(arm).collect();
+            only_if(!arms.is_empty(), || rust!(for rule in chosen.#order() { match rule { #arms _ => {} } }))
+        };
+        let forward = |part: &dyn Fn(RuleId, &Parts) -> Option<TokenStream>| each(rust!(iter), part);
+        let reverts = |id| self.chart.rules[id].routes().any(|route| route.way == crate::model::Way::Revert);
+        let steps = [
+            self.begin_together(stimulus, &rules),
+            each(rust!(reversed), &|_, parts| Some(parts.exits.clone())),
+            // Other regions' actions may still read the fields that a `move` takes from around them.
+            forward(&|id, parts| (!self.moves_from_around(id)).then(|| parts.actions.clone())),
+            forward(&|id, parts| self.moves_from_around(id).then(|| parts.actions.clone())),
+            // A new return point could push out the one that a revert is about to take.
+            forward(&|id, parts| reverts(id).then(|| parts.swap.clone())),
+            forward(&|id, parts| (!reverts(id)).then(|| parts.swap.clone())),
+            only_if(self.plan.can_poison, || rust!(self.poisoned = false;)),
+            forward(&|_, parts| Some(parts.entries.clone())),
+            forward(&|_, parts| Some(parts.end.clone())),
+        ];
+        let deferred = self.defers_together(stimulus).map(|defers| {
+            let kept = self.defer();
+            rust!(if #defers {
+                for rule in chosen.iter() { hooks.on_rule(context, rule as _fsm::usize); }
+                #kept
+                return _fsm::Ok(_fsm::Outcome::Deferred);
+            })
+        });
+        let event = only_if(stimulus == Stimulus::Event, || rust!(let mut event = _fsm::Some(event);));
+        let (variables, vacant) = (rules.iter().map(|(_, parts)| &parts.variables), self.vacant_storage());
+        rust!(#deferred #event let (mut next, mut outcome) = (#vacant, _fsm::Stayed); #(#variables)* #(#steps)* outcome)
+    }
+
+    fn begin_together(&self, stimulus: Stimulus, rules: &[(RuleId, Parts)]) -> TokenStream {
+        let arms = rules.iter().filter(|(_, parts)| !parts.begin.is_empty()).map(|(id, Parts { begin, .. })| {
+            let (set, name) = (stimulus.rules(), &self.names.rules[*id]);
+            rust!(#set::#name => { #begin })
+        });
+        rust!(for rule in chosen.iter() {
+            hooks.on_rule(context, rule as _fsm::usize);
+            match rule { #(#arms)* _ => {} }
+        })
+    }
+
+    fn moves_from_around(&self, id: RuleId) -> bool {
+        let rule = &self.chart.rules[id];
+        let mut moved = rule.targets().flat_map(|target| &target.moved);
+        moved.any(|&field| self.chart.is_below(self.chart.region_of(rule.source), self.chart.scope.fields[field].owner))
+    }
+
+    /// A rule's parts, with its bindings and both ends of its `try`.
+    fn joint_parts(&self, id: RuleId) -> Parts {
+        let (rule, (main, failure)) = (&self.chart.rules[id], self.transitions(id));
+        let mut parts = self.parts_ending(&main);
+        if let Some(value) = &rule.attempt {
+            parts = self.attempt_parts(id, &self.splicer().value(value), parts, failure.as_ref());
+        }
+        if !rule.bindings().is_empty() && !parts.actions.is_empty() {
+            let (pattern, used, actions) = (self.full_pattern(rule), self.mark_joint_bindings(rule), &parts.actions);
+            let event = if self.plan.sharing[id] == Sharing::Payload { rust!(event) } else { rust!(event.take()) };
+            parts.actions = rust!(let _fsm::Some(#pattern) = #event else { _fsm::impossible() }; #used #actions);
+        }
+        parts
+    }
+
+    fn parts_ending(&self, transition: &Transition) -> Parts {
+        let mut parts = self.parts(transition);
+        parts.end.extend(only_if(!transition.is_internal, || rust!(outcome = _fsm::Moved;)));
+        parts
+    }
+
+    /// The guard and the `try` see the payload through patterns of their own.
+    fn mark_joint_bindings(&self, rule: &Rule) -> TokenStream {
+        let is_tried =
+            |name: &&Ident| rule.attempt.iter().any(|code| code.fragment.mentions(&crate::syntax::name_of(name)));
+        let (guarded, tried) = (self.mark_guard_bindings(rule), rule.bindings().iter().filter(is_tried));
+        rust!(#guarded #(let _ = &#tried;)*)
+    }
+
+    /// `succeeded` says which transition runs, and stays `None` if the one after a failure is vetoed.
+    fn attempt_parts(&self, id: RuleId, value: &TokenStream, main: Parts, failure: Option<&Transition>) -> Parts {
+        let rule = &self.chart.rules[id];
+        let [tried, succeeded] = ["tried", "succeeded"].map(|name| local(&format!("{name}_{}", self.rule_snake(id))));
+        let mut attempt = rust!(#tried = _fsm::Some(_fsm::attempt(#value)););
+        if !rule.bindings().is_empty() {
+            let pattern = self.full_pattern(rule);
+            attempt = Self::peek(&rust!(event), &rust!(_fsm::Some(#pattern)), &attempt);
+        }
+        let other = failure.map(|failure| self.parts_ending(failure)).unwrap_or_default();
+        let failed = match failure {
+            None => {
+                let failed = self.failed(&rust!(event));
+                rust!(let (_fsm::Some(_fsm::Err(error)), _fsm::Some(event)) = (#tried, event) else { _fsm::impossible() }; #failed;)
+            }
+            Some(failure) => {
+                let (applies, begin) =
+                    (if failure.is_internal { rust!(true) } else { self.applies(failure, false) }, &other.begin);
+                rust!(if #applies { #succeeded = _fsm::Some(false); #begin })
+            }
+        };
+        let either = |part: fn(&Parts) -> &TokenStream| {
+            let (main, other) = (part(&main), part(&other));
+            only_if(
+                !main.is_empty() || !other.is_empty(),
+                || rust!(match #succeeded { _fsm::Some(true) => { #main } _fsm::Some(false) => { #other } _fsm::None => {} }),
+            )
+        };
+        let (variables, begin) = ([&main.variables, &other.variables], &main.begin);
+        let (value, error, actions, other_actions) =
+            (try_pattern(rule), error_pattern(rule), &main.actions, &other.actions);
+        Parts {
+            variables: rust!(let (mut #tried, mut #succeeded) = (_fsm::None, _fsm::None); #(#variables)*),
+            begin: rust! {
+                #attempt
+                if _fsm::matches!(#tried, _fsm::Some(_fsm::Ok(_))) { #succeeded = _fsm::Some(true); #begin } else { #failed }
+            },
+            exits: either(|parts| &parts.exits),
+            actions: rust! {
+                match #tried.take() {
+                    _fsm::Some(_fsm::Ok(#value)) => { #actions }
+                    _fsm::Some(_fsm::Err(#error)) if #succeeded.is_some() => { #other_actions }
+                    _ => {}
+                }
+            },
+            swap: either(|parts| &parts.swap),
+            entries: either(|parts| &parts.entries),
+            end: either(|parts| &parts.end),
+        }
+    }
+}

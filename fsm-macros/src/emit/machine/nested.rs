@@ -1,0 +1,111 @@
+//! The trees and machines that states run with `use`.
+
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+use syn::spanned::Spanned;
+
+use super::{Emitter, only_if};
+use crate::emit::shared::{Access, Storage, local, number};
+use crate::model::{FieldId, Signal, StateId, Use};
+
+impl Emitter<'_, '_> {
+    /// The completions that a state's own rules wait for.
+    pub(super) fn signals_of(&self, state: StateId) -> impl Iterator<Item = Signal> {
+        let uses = self.chart.states[state].uses.iter();
+        let nested = uses.flat_map(|nested| [Signal::Finished(nested.field), Signal::Failed(nested.field)]);
+        nested.chain([Signal::Done(state)]).filter(|signal| self.plan.signals.contains(signal))
+    }
+
+    /// The `use`s of a state that a `done` rule waits for. Each has a place in the state's `reported`.
+    pub(super) fn awaited(&self, state: StateId) -> impl Iterator<Item = FieldId> {
+        let fields = self.chart.states[state].uses.iter().map(|nested| nested.field);
+        fields.filter(|&field| self.plan.signals.contains(&Signal::Finished(field)))
+    }
+
+    pub(super) fn start_nested(&self, state: StateId) -> TokenStream {
+        let starts = self.chart.states[state].uses.iter().map(|nested| {
+            let (names, call) = self.nested_call(nested, "start", &rust!());
+            let check = self.shared.same_tick(&self.chart.scope.fields[nested.field].syntax.ty);
+            rust!({ #check #names #call; })
+        });
+        let reset = only_if(self.awaited(state).next().is_some(), || {
+            let reported = self.bind_member(state, "reported", Access::Write);
+            rust!(#reported reported.fill(false);)
+        });
+        rust!(#(#starts)* #reset)
+    }
+
+    pub(super) fn stop_nested(&self, state: StateId) -> TokenStream {
+        let stop = |nested| {
+            let (names, call) = self.nested_call(nested, "stop", &rust!());
+            rust!({ #names #call; })
+        };
+        self.chart.states[state].uses.iter().rev().map(stop).collect()
+    }
+
+    /// Statements that update what a state runs, and queue the end of a tree.
+    pub(super) fn update_nested(&self, state: StateId) -> TokenStream {
+        let update = |nested: &Use| {
+            let (names, call) = self.nested_call(nested, "update", &rust!(dt));
+            let signal = |signal, status| {
+                let name = self.plan.signals.contains(&signal).then(|| self.signal_name(signal))?;
+                Some(rust!(_fsm::Status::#status => raised.signal(_Signal::#name),))
+            };
+            // A machine stays finished, and may finish on a forwarded event, so `poll_nested` reports it.
+            let success =
+                signal(Signal::Finished(nested.field), rust!(Success if !_fsm::Nested::has_finished(&*nested)));
+            let failure = signal(Signal::Failed(nested.field), rust!(Failure));
+            if success.is_none() && failure.is_none() {
+                return rust!({ #names #call; });
+            }
+            rust!({
+                #names
+                let update = #call;
+                match _fsm::Nested::status(&*nested, update) { #success #failure _ => {} }
+            })
+        };
+        self.chart.states[state].uses.iter().map(update).collect()
+    }
+
+    /// Statements that queue `done` for each machine that has newly finished.
+    pub(super) fn poll_nested(&self) -> TokenStream {
+        self.outside_in(&|state| {
+            let poll = |(place, field)| {
+                let nested = self.bind(&[(field, local("nested"))], Access::Read);
+                let (reported, place) = (self.bind_member(state, "reported", Access::Write), number(place));
+                let signal = self.signal_name(Signal::Finished(field));
+                rust! {
+                    #nested
+                    let has_finished = _fsm::Nested::has_finished(nested);
+                    #reported
+                    if !_fsm::replace(&mut reported[#place], has_finished) && has_finished {
+                        raised.signal(_Signal::#signal);
+                    }
+                }
+            };
+            self.awaited(state).enumerate().map(poll).collect()
+        })
+    }
+
+    /// Statements that bind `nested` and its arguments, and then a call of its `method`.
+    fn nested_call(&self, nested: &Use, method: &str, last: &TokenStream) -> (TokenStream, TokenStream) {
+        let (scope, context) = (&self.chart.scope, &self.shared.context);
+        let mut fields = vec![(nested.field, local("nested"))];
+        let (parameters, arguments) = match &nested.arguments {
+            None => (context.all(), context.arguments(&context.all())),
+            Some(code) => {
+                let others = code.fields.iter().filter(|&&field| field != nested.field);
+                fields.extend(others.map(|&field| (field, scope.fields[field].syntax.name.clone())));
+                (code.context.clone(), crate::emit::shared::with_comma(self.splicer().rewritten(code)))
+            }
+        };
+        let (parameters, fields, receiver) =
+            (context.bind(&parameters), self.bind(&fields, Access::Write), local("nested"));
+        // At the user's type, so that a wrong context or time type is reported there.
+        let ty = &scope.fields[nested.field].syntax.ty;
+        let method = proc_macro2::Ident::new(method, ty.span());
+        let call = quote_spanned!(ty.span()=> <#ty>::#method(#receiver, #arguments #last));
+        let call = if scope.header.asyncness.is_some() { rust!(_fsm::ready(#call).await) } else { call };
+        (rust!(#parameters #fields), call)
+    }
+}
