@@ -1,6 +1,6 @@
 //! The public enum of events, the patterns that match it, and the private enum of those that can be deferred.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use syn::{Attribute, Fields, GenericParam, Lifetime, Variant};
 
 use super::method::{Method, Takes};
@@ -111,6 +111,7 @@ impl Emitter<'_, '_> {
     ///
     /// An arm's guard sees the bindings before they move, and this guard never lets its arm run.
     pub(super) fn peek(scrutinee: &TokenStream, pattern: &TokenStream, body: &TokenStream) -> TokenStream {
+        let pattern = without_ref_mut(pattern.clone());
         rust! {
             #[allow(unreachable_code, unused_mut, unused_variables)]
             'peek: {
@@ -176,6 +177,22 @@ impl Emitter<'_, '_> {
     pub(super) fn recalled(&self) -> TokenStream {
         self.convert(&self.names.deferred, &self.names.event)
     }
+}
+
+/// The pattern with `ref` for each `ref mut`, which a guard could not write through anyway.
+fn without_ref_mut(pattern: TokenStream) -> TokenStream {
+    let mut follows_ref = false;
+    let keep = |tree: TokenTree| {
+        let is = |word| matches!(&tree, TokenTree::Ident(ident) if ident == word);
+        if std::mem::replace(&mut follows_ref, is("ref")) && is("mut") {
+            return None;
+        }
+        let TokenTree::Group(group) = &tree else { return Some(tree) };
+        let mut copy = Group::new(group.delimiter(), without_ref_mut(group.stream()));
+        copy.set_span(group.span());
+        Some(copy.into())
+    };
+    pattern.into_iter().filter_map(keep).collect()
 }
 
 fn has_doc(attributes: &[Attribute]) -> bool {

@@ -17,18 +17,25 @@ impl Emitter<'_, '_> {
         let place = only_if(self.plan.defers, || place.clone());
         self.call("dispatch", Takes::Step, rust!(event, #place), || {
             let (chosen, choose) = self.choose(Stimulus::Event, &rust!(&event));
-            let (fired, event) = (self.fire_chosen(Stimulus::Event), self.event_type());
+            let fired = match self.rules_for(Stimulus::Event).next() {
+                Some(_) => {
+                    let fired = self.fire_chosen(Stimulus::Event);
+                    rust!(_fsm::Ok(#fired))
+                }
+                None => rust!(match rule {}),
+            };
+            let event = self.event_type();
             let body = rust! {
                 #chosen
                 let rule = match #choose {
                     _fsm::Ok(rule) => rule,
                     _fsm::Err(reason) => return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason)),
                 };
-                _fsm::Ok(#fired)
+                #fired
             };
             let place = only_if(self.plan.defers, || rust!(place: _fsm::usize));
             Method::new("Chooses the rule for an event, and fires it.", body)
-                .taking(rust!(event: #event, #place))
+                .taking(rust!(mut event: #event, #place))
                 .returning(self.send_result())
         })
     }
@@ -36,9 +43,6 @@ impl Emitter<'_, '_> {
     /// An expression that fires the chosen `rule`, and gives the outcome.
     pub(super) fn fire_chosen(&self, stimulus: Stimulus) -> TokenStream {
         let rules = stimulus.rules();
-        if self.rules_for(stimulus).next().is_none() {
-            return rust!(match rule {});
-        }
         let arms = self.rules_for(stimulus).filter(|&rule| !self.is_joint(rule)).map(|id| {
             let (name, rule) = (&self.names.rules[id], &self.chart.rules[id]);
             let fired = match rule.trigger {

@@ -144,7 +144,7 @@ impl Emitter<'_, '_> {
             return rust!(#fired #skipped);
         }
         let waiting = self.set_timer(id, &rust!(_fsm::Timer::WAITING));
-        rust!(#waiting #fired)
+        rust!(#fired #waiting)
     }
 
     /// The body of `next_deadline`.
