@@ -38,5 +38,10 @@ fn compile(item: &Item, diagnostics: &Diagnostics) -> TokenStream {
             check::machine(&chart, diagnostics);
             emit::machine(&plan::machine(&chart))
         }
+        Item::Tree(syntax) => {
+            let tree = model::tree::Tree::new(syntax, diagnostics);
+            check::tree(&tree, diagnostics);
+            emit::tree(&plan::tree::Plan::new(&tree))
+        }
     }
 }

@@ -7,5 +7,7 @@ macro_rules! rust {
 
 mod machine;
 mod shared;
+mod tree;
 
 pub use self::machine::machine;
+pub use self::tree::tree;

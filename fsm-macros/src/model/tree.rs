@@ -95,6 +95,11 @@ impl<'a> Tree<'a> {
         (node.0..=self.nodes[node].last.0).map(super::StateId).map(|id| (id, &self.nodes[id]))
     }
 
+    /// The first node in `node` that has no children.
+    pub fn first_leaf(&self, node: NodeId) -> &Node<'a> {
+        self.nodes[node].children.first().map_or(&self.nodes[node], |&child| self.first_leaf(child))
+    }
+
     /// What a node can give, if every guard and `run` can go any way.
     pub fn prospects(&self, id: NodeId) -> Prospects {
         let node = &self.nodes[id];
@@ -150,6 +155,11 @@ impl<'a> Tree<'a> {
 }
 
 impl Node<'_> {
+    /// Whether it is a `selector` that tries its higher branches again each frame.
+    pub fn is_reactive_selector(&self) -> bool {
+        matches!(self.kind, Kind::Series { until: Ending::Success, is_sticky: false })
+    }
+
     /// Whether this node can go on to its next child after one with these prospects.
     pub fn goes_past(&self, child: Prospects) -> bool {
         match self.kind {

@@ -2,6 +2,7 @@
 
 mod joint;
 mod storage;
+pub mod tree;
 
 use std::collections::BTreeSet;
 

@@ -11,7 +11,8 @@ use super::pattern::{EventPattern, Pattern};
 use super::time::Length;
 
 pub enum Item {
-    Machine(Machine),
+    Machine(Box<Machine>),
+    Tree(Box<super::tree::Tree>),
 }
 
 /// Everything before the body of a machine or tree.
@@ -192,6 +193,7 @@ impl Item {
     pub fn header(&self) -> &Header {
         match self {
             Self::Machine(machine) => &machine.header,
+            Self::Tree(tree) => &tree.header,
         }
     }
 }

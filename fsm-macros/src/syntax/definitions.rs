@@ -157,7 +157,8 @@ impl Cursor<'_> {
         let is_expression = [".", "::", ",", ";"].iter().any(|symbol| self.is_punct(next, symbol))
             || (self.is_punct(next, "=>") || self.word(next) == "else")
                 && !matches!(word, "always" | "done" | "otherwise");
-        self.is_punct(ahead, "#") || super::is_item_keyword(word) && !is_expression
+        let is_macro = word != "when" && self.is_punct(ahead + 1, "!");
+        self.is_punct(ahead, "#") || super::is_item_keyword(word) && !is_expression && !is_macro
     }
 
     fn starts_item_after_type(&self, ahead: usize) -> bool {

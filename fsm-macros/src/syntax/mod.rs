@@ -77,12 +77,15 @@ fn declaration(trees: &mut std::iter::Peekable<proc_macro2::token_stream::IntoIt
 }
 
 fn item(cursor: &mut Cursor) -> syn::Result<ast::Item> {
-    let (header, keyword) = header::parse(cursor, &["machine"])?;
+    let (header, keyword) = header::parse(cursor, &["machine", "tree"])?;
     let body = cursor.group(Delimiter::Brace, &format!("the {keyword}'s body in braces"))?;
     if !cursor.is_empty() {
         cursor.diagnostics.report(cursor.expected("the next declaration"));
     }
-    Ok(ast::Item::Machine(state::machine(header, cursor.inside(&body))?))
+    Ok(match header.is_tree {
+        true => ast::Item::Tree(Box::new(tree::parse(header, cursor.inside(&body)))),
+        false => ast::Item::Machine(Box::new(state::machine(header, cursor.inside(&body))?)),
+    })
 }
 
 fn is_item_keyword(word: &str) -> bool {

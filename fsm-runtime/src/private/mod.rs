@@ -5,7 +5,9 @@ mod joint;
 mod memory;
 mod nested;
 mod queue;
+mod saving;
 mod timer;
+mod tree;
 mod way;
 
 pub use core::clone::Clone;
@@ -29,11 +31,13 @@ pub use self::joint::Chosen;
 pub use self::memory::{Memory, ReturnPoint, Set};
 pub use self::nested::{Nested, ready, same_tick};
 pub use self::queue::{Chain, List, Queued, Raised};
+pub use self::saving::*;
 pub use self::timer::{Earliest, Timer};
+pub use self::tree::{Countdown, Frame, Late, Used, active_nodes};
 pub use self::way::{Check, Domain, Way};
 pub use crate::Node::{self, Group, Leaf};
 pub use crate::Outcome::{self, Moved, Stayed};
-pub use crate::chart::Chart;
+pub use crate::chart::{Chart, Charted};
 pub use crate::names::parse_state;
 pub use crate::time::Span;
 pub use crate::{
@@ -65,7 +69,7 @@ pub fn leaves<S, const N: usize>(lanes: [Option<S>; N]) -> Leaves<S, N> {
 pub fn debug_machine<'a, 'b>(
     f: &'a mut fmt::Formatter<'b>,
     name: &str,
-    machine: &impl crate::Charted,
+    machine: &impl Charted,
 ) -> fmt::DebugStruct<'a, 'b> {
     let mut out = f.debug_struct(name);
     match machine.active().next() {

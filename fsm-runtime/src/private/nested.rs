@@ -2,7 +2,7 @@
 
 use core::future::{Ready, ready as ready_now};
 
-use crate::{Machine, Outcome, Status};
+use crate::{Machine, Outcome, Status, Time};
 
 /// A tree or machine that another one runs.
 #[diagnostic::on_unimplemented(
@@ -21,6 +21,10 @@ pub trait Nested {
 
     /// Whether it stays finished. A tree never does: it starts afresh.
     fn has_finished(&self) -> bool;
+
+    /// Lets a frame pass in which the tree that runs it did not reach it.
+    #[inline]
+    fn rest(&mut self, _dt: impl Time) {}
 }
 
 impl<M: Machine> Nested for M {
@@ -75,7 +79,7 @@ macro_rules! immediate {
     )+};
 }
 
-immediate!(Outcome, Status);
+immediate!((), Outcome, Status);
 
 /// Lets an async machine await a call on what it runs, without knowing whether that is async.
 pub fn ready<Kind, T: MaybeFuture<Kind>>(result: T) -> T::Future {

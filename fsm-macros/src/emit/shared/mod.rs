@@ -5,6 +5,7 @@ mod declared;
 mod derives;
 mod generics;
 mod names;
+mod saving;
 mod splice;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};

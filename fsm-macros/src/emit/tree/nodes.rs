@@ -1,0 +1,262 @@
+//! The method that runs each node for one frame.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use syn::spanned::Spanned;
+
+use super::Emitter;
+use crate::emit::shared::{Access, doc, local, with_comma};
+use crate::model::tree::{Count, Ending, Kind, NodeId};
+use crate::model::{Length, ROOT};
+
+/// How a node's code ends early.
+#[derive(Clone, Copy)]
+enum Leave {
+    Return,
+    /// To the statements that run when the node has finished.
+    Break,
+}
+
+impl Leave {
+    fn with(self, status: &TokenStream) -> TokenStream {
+        match self {
+            Self::Return => rust!(return #status;),
+            Self::Break => rust!(break 'node #status;),
+        }
+    }
+}
+
+fn status(ending: Ending) -> TokenStream {
+    match ending {
+        Ending::Success => rust!(_fsm::Status::Success),
+        Ending::Failure => rust!(_fsm::Status::Failure),
+    }
+}
+
+impl Emitter<'_, '_> {
+    pub fn nodes(&self) -> TokenStream {
+        let nodes = self.tree.nodes.entries().filter(|(_, node)| !matches!(node.kind, Kind::Root | Kind::Check(_)));
+        nodes.map(|(id, _)| self.method(id)).collect()
+    }
+
+    /// An expression that runs a node, and gives its status.
+    pub fn tick(&self, id: NodeId) -> TokenStream {
+        let (facts, method) = (&self.plan.nodes[id], &self.names.methods[id]);
+        let (dt, frame) = (facts.takes_dt.then(|| rust!(, dt)), facts.takes_frame.then(|| rust!(, frame)));
+        match &self.tree.nodes[id].kind {
+            Kind::Root => self.tick_child(id),
+            Kind::Check(guard) => {
+                let guard = self.splicer().condition(guard);
+                rust!(if #guard { _fsm::Status::Success } else { _fsm::Status::Failure })
+            }
+            _ => rust!(self.#method(context #dt #frame)),
+        }
+    }
+
+    fn tick_child(&self, id: NodeId) -> TokenStream {
+        self.tree.nodes[id].children.first().map_or_else(|| rust!(_fsm::Status::Success), |&child| self.tick(child))
+    }
+
+    fn method(&self, id: NodeId) -> TokenStream {
+        let (node, facts, time) = (&self.tree.nodes[id], &self.plan.nodes[id], self.shared.time());
+        let dt = facts.takes_dt.then(|| rust!(, dt: #time));
+        let frame = facts.takes_frame.then(|| rust!(, frame: &mut _fsm::Frame));
+        let head = self.private_method(&self.names.methods[id], &rust!(#dt #frame));
+        let about = doc(format_args!("`{}`", node.text()));
+
+        let (abandon, clear, slot) = (self.abandon(id), self.clear(id), &self.names.slots[id]);
+        let (refusal, cool) = match &node.kind {
+            Kind::Cooldown(length) => {
+                let (refusal, length) = (Leave::Return.with(&status(Ending::Failure)), self.splicer().length(length));
+                (rust!(if !self.#slot.is_idle() { #refusal }), rust!(self.#slot = _fsm::Countdown::new(#length);))
+            }
+            _ => Default::default(),
+        };
+        let finish = rust!(#abandon #cool #clear);
+        if finish.is_empty() {
+            let body = self.body(id, Leave::Return);
+            return rust!(#about #head -> _fsm::Status { #body });
+        }
+        let body = self.body(id, Leave::Break);
+        let leaves_early = matches!(
+            node.kind,
+            Kind::Series { .. } | Kind::Parallel { .. } | Kind::Loop { count: Some(Count::Expression(_)), .. }
+        );
+        let label = leaves_early.then(|| rust!('node:));
+        rust! {
+            #about
+            #head -> _fsm::Status {
+                #refusal
+                let status: _fsm::Status = #label { #body };
+                if status != _fsm::Status::Running { #finish }
+                status
+            }
+        }
+    }
+
+    fn body(&self, id: NodeId, leave: Leave) -> TokenStream {
+        let (node, splicer, slot) = (&self.tree.nodes[id], self.splicer(), &self.names.slots[id]);
+        let (fields, child) = (self.fill(node.fields.iter().copied()), || self.tick_child(id));
+        match &node.kind {
+            Kind::Do(actions) => {
+                let (take_over, actions) = (self.take_over(id, false), splicer.actions(actions));
+                rust!(#take_over #actions _fsm::Status::Success)
+            }
+            Kind::Run { dt, status, .. } => {
+                let (take_over, dt, status) = (self.take_over(id, true), dt.iter(), splicer.value(status));
+                rust!(#take_over #(let #dt = dt;)* #status)
+            }
+            Kind::Wait(length) => {
+                let wait = &self.names.tracks[self.plan.nodes[id].track].wait;
+                let (take_over, start) = (self.take_over(id, true), self.start_countdown(wait, length));
+                rust!(#take_over #start frame.wait(&mut self.#wait))
+            }
+            Kind::Use { .. } => {
+                let (running, position, take_over) = (self.running(id), self.position(id), self.take_over(id, true));
+                let (start, update) = (self.call_used(id, "start"), self.call_used(id, "update"));
+                rust! {
+                    if #running != #position { #take_over #start; }
+                    let update = #update;
+                    self.#slot.status(update)
+                }
+            }
+            Kind::Series { until, .. } => [fields, self.series(id, *until, leave)].into_iter().collect(),
+            Kind::Parallel { until } => [fields, self.parallel(id, *until, leave)].into_iter().collect(),
+            Kind::Invert | Kind::Succeed => {
+                let on_success =
+                    status(if matches!(node.kind, Kind::Invert) { Ending::Failure } else { Ending::Success });
+                let child = child();
+                rust! {
+                    #fields
+                    match #child {
+                        _fsm::Status::Running => _fsm::Status::Running,
+                        _fsm::Status::Success => #on_success,
+                        _fsm::Status::Failure => _fsm::Status::Success,
+                    }
+                }
+            }
+            Kind::Loop { until, count } => self.rounds(id, *until, count.as_ref(), &fields, leave),
+            Kind::Timeout(length) => {
+                let (start, child) = (self.start_countdown(slot, length), child());
+                rust! {
+                    #start #fields
+                    let whole = frame;
+                    let frame = &mut whole.before(self.#slot);
+                    let status = #child;
+                    whole.time_out(&mut self.#slot, status, *frame)
+                }
+            }
+            Kind::While(guard) => {
+                let (guard, child) = (splicer.condition(guard), child());
+                rust!(if #guard { #fields #child } else { _fsm::Status::Failure })
+            }
+            Kind::Root | Kind::Check(_) | Kind::Cooldown(_) => [fields, child()].into_iter().collect(),
+        }
+    }
+
+    fn start_countdown(&self, member: &Ident, length: &Length) -> TokenStream {
+        let length = self.splicer().length(length);
+        rust!(if self.#member.is_idle() { self.#member = _fsm::Countdown::new(#length); })
+    }
+
+    fn series(&self, id: NodeId, until: Ending, leave: Leave) -> TokenStream {
+        let (node, goes_on) = (&self.tree.nodes[id], status(until.opposite()));
+        let Some((&last, others)) = node.children.split_last() else { return goes_on };
+        let last_running = node.children.iter().copied().rfind(|&child| self.plan.nodes[child].can_run);
+        let is_skipped = |child| Some(child) < last_running && !self.plan.is_tried_again(id, child);
+        let resume = others.iter().copied().any(is_skipped).then(|| {
+            let (running, end, idle) = (self.running(id), self.position(node.last), self.position(ROOT));
+            rust!(let resume = if #running <= #end { #running } else { #idle };)
+        });
+        let steps = others.iter().map(|&child| {
+            let step = if let Kind::Check(guard) = &self.tree.nodes[child].kind {
+                let (guard, not) = (self.splicer().condition(guard), (until == Ending::Failure).then(|| rust!(!)));
+                let leave = leave.with(&status(until));
+                rust!(if #not #guard { #leave })
+            } else {
+                let (tick, leave) = (self.tick(child), leave.with(&rust!(status)));
+                rust!(let status = #tick; if status != #goes_on { #leave })
+            };
+            let end = self.position(self.tree.nodes[child].last);
+            if is_skipped(child) { rust!(if resume <= #end { #step }) } else { step }
+        });
+        let last = self.tick(last);
+        rust!(#resume #(#steps)* #last)
+    }
+
+    fn parallel(&self, id: NodeId, until: Ending, leave: Leave) -> TokenStream {
+        let (takes_frame, ty) = (self.plan.nodes[id].takes_frame, &self.names.node);
+        let (decisive, otherwise) = (status(until), status(until.opposite()));
+        let (start, leave) = (takes_frame.then(|| rust!(let start = *frame;)), leave.with(&decisive));
+        let steps = self.tree.nodes[id].children.iter().map(|&child| {
+            let (tick, running) = (self.tick(child), self.running(child));
+            let tick = if takes_frame { rust!(frame.beside(start, #decisive, |frame| #tick)) } else { tick };
+            let step = |finished| {
+                rust!(match #tick {
+                    _fsm::Status::Running => overall = _fsm::Status::Running,
+                    #decisive => { #leave }
+                    #otherwise => #finished,
+                })
+            };
+            if self.plan.nodes[child].is_condition {
+                return step(rust!({}));
+            }
+            let step = step(rust!(#running = #ty::Finished));
+            rust!(if #running != #ty::Finished { #step })
+        });
+        rust!(#start let mut overall = #otherwise; #(#steps)* overall)
+    }
+
+    /// `repeat` and `retry`.
+    fn rounds(
+        &self,
+        id: NodeId,
+        until: Ending,
+        count: Option<&Count>,
+        fields: &TokenStream,
+        leave: Leave,
+    ) -> TokenStream {
+        let (slot, round, child) = (&self.names.slots[id], status(until.opposite()), self.tick_child(id));
+        let start = count.map(|count| match count {
+            Count::Literal(count) => {
+                let count = Literal::u32_unsuffixed(*count);
+                rust!(if self.#slot == 0 { self.#slot = #count; })
+            }
+            Count::Expression(code) => {
+                let (count, leave) = (self.splicer().value(code), leave.with(&round));
+                rust!(if self.#slot == 0 { self.#slot = #count; } if self.#slot == 0 { #leave })
+            }
+        });
+        let (has_more, count_down) = count.map(|_| (rust!(if self.#slot > 1), rust!(self.#slot -= 1;))).unzip();
+        let take_over = self.take_over(id, true);
+        rust! {
+            #start #fields
+            match #child {
+                #round #has_more => { #count_down #take_over _fsm::Status::Running }
+                status => status,
+            }
+        }
+    }
+
+    /// A call of `start`, `update` or `stop` on what a `use` runs. A mistake in it is reported at the `use`.
+    pub fn call_used(&self, id: NodeId, method: &str) -> TokenStream {
+        let (Kind::Use { ty, arguments }, slot) = (&self.tree.nodes[id].kind, &self.names.slots[id]) else {
+            return TokenStream::new();
+        };
+        let (context, place) = (&self.shared.context, ty.span());
+        let at_use = |mut name: Ident| {
+            name.set_span(name.span().located_at(place));
+            name
+        };
+        let (names, arguments) = match arguments {
+            Some(code) => (self.splicer().names(code, Access::Write), with_comma(self.splicer().rewritten(code))),
+            None => {
+                let names = self.tree.scope.header.context.iter().map(|parameter| at_use(parameter.name.clone()));
+                (context.bind(&context.all()), rust!(#(#names,)*))
+            }
+        };
+        let (dt, method) = ((method == "update").then(|| at_use(local("dt"))), at_use(local(method)));
+        let call =
+            quote::quote_spanned!(Span::mixed_site().located_at(place)=> self.#slot.inner.#method(#arguments #dt));
+        rust!({ #names #call })
+    }
+}

@@ -1,0 +1,17 @@
+//! Behaviour trees, `use` and blends, as a user meets them.
+
+#[path = "../reference/interpreter.rs"]
+mod interpreter;
+#[path = "../reference/shape.rs"]
+mod shape;
+#[path = "../reference/world.rs"]
+mod world;
+
+mod actor;
+mod blends;
+mod charts;
+mod declarations;
+mod nested;
+mod nodes;
+mod random;
+mod saving;
