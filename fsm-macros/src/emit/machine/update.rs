@@ -62,7 +62,7 @@ impl Emitter<'_, '_> {
             let call = self.call_for(("update", state.0 + 1), self.snake(state), Takes::Action, rust!(dt), || {
                 let mut own = self.hook_body(declared.update.as_ref(), &[rust!(dt)]);
                 if declared.blend.is_some() && state != ROOT {
-                    let (node, blend) = (self.node(state, &self.path(state)), self.hook_body(declared.blend.as_ref(), &[rust!(from), rust!(t)]));
+                    let (node, blend) = (self.node(state, &self.path(state)), self.hook_body(declared.blend.as_ref(), &[rust!(from), rust!(t), rust!(dt)]));
                     own = rust!(if let _fsm::Some((from, t)) = _fsm::Blend::toward(self.blend, #node) { #blend } else { #own });
                 }
                 let (nested, time) = (self.update_nested(state), self.shared.time());
