@@ -1,0 +1,159 @@
+//! Which rule takes an event.
+
+use fsm_runtime::fsm;
+
+use crate::support::{Log, Rig};
+
+fsm! {
+    machine Nest(log: &mut Log) {
+        events { Go, Quiet }
+        on Go if log.has("root") do log.note("root");
+        on Quiet do log.note("root");
+        state Outer {
+            on Go if log.has("outer") do log.note("outer");
+            initial state Inner {
+                on Go if log.has("first") do log.note("first");
+                on Go if log.has("second") do log.note("second");
+                ignore Quiet;
+                when log.has("leave") => Other;
+            }
+            final state Other;
+            done => Inner;
+        }
+    }
+}
+
+#[test]
+fn the_innermost_state_is_asked_first() {
+    assert_eq!(Rig::<Nest>::new().set(&["root", "outer", "second"]).send(NestEvent::Go), "second");
+}
+
+#[test]
+fn within_a_state_the_first_rule_that_holds_wins() {
+    assert_eq!(Rig::<Nest>::new().set(&["first", "second"]).send(NestEvent::Go), "first");
+}
+
+#[test]
+fn a_false_guard_passes_the_event_outwards() {
+    let mut rig = Rig::<Nest>::new();
+    assert_eq!(rig.set(&["root", "outer"]).send(NestEvent::Go), "outer");
+    assert_eq!(rig.set(&["root"]).send(NestEvent::Go), "root");
+    assert_eq!(rig.set(&[]).send(NestEvent::Go), "rejected Guard");
+}
+
+#[test]
+fn ignore_takes_an_event_before_an_ancestor_sees_it() {
+    assert_eq!(Rig::<Nest>::new().send(NestEvent::Quiet), "");
+}
+
+#[test]
+fn patterns_match_and_bind_as_in_a_match() {
+    fsm! {
+        #[fsm(allow(dead_end))]
+        machine Keys(log: &mut Log) {
+            events { Key(char), Move { x: i32, y: i32 }, Scroll(i32), Zoom(i32), Text(String), Other }
+            state Only {
+                on Key('q') do log.note("quit");
+                on Key(digit @ '0'..='9') do log.note(digit);
+                on Key do log.note("any key");
+                on Move { x: 0, y } do log.note(format!("vertical {y}"));
+                on Move { x, .. } if x > 0 do log.note("right");
+                on Scroll(by) | Zoom(by) do log.note(by);
+                on Text(text) if text.len() > 2 do log.note(text + "!");
+                on _ do log.note("rest");
+            }
+        }
+    }
+    use KeysEvent::*;
+    let cases = [
+        (Key('q'), "quit"),
+        (Key('7'), "7"),
+        (Key('x'), "any key"),
+        (Move { x: 0, y: 4 }, "vertical 4"),
+        (Move { x: 1, y: 4 }, "right"),
+        (Move { x: -1, y: 4 }, "rest"),
+        (Scroll(2), "2"),
+        (Zoom(3), "3"),
+        (Text("long".into()), "long!"),
+        (Text("a".into()), "rest"),
+        (Other, "rest"),
+    ];
+    for (event, expected) in cases {
+        assert_eq!(Rig::<Keys>::new().send(event), expected);
+    }
+}
+
+#[test]
+fn a_guard_is_a_formula_that_runs_once_and_short_circuits() {
+    fsm! {
+        #[fsm(allow(dead_end))]
+        machine Gate(log: &mut Log) {
+            events { Go }
+            guard flag(name: &str) = log.pass(name, log.has(name));
+            state Only {
+                on Go if (flag("a") || flag("b")) && !flag("c") do log.note("taken");
+            }
+        }
+    }
+    let mut rig = Rig::<Gate>::new();
+    assert_eq!(rig.set(&["a"]).send(GateEvent::Go), "a, c, taken");
+    assert_eq!(rig.set(&["b"]).send(GateEvent::Go), "a, b, c, taken");
+    assert_eq!(rig.set(&["a", "c"]).send(GateEvent::Go), "a, c, rejected Guard");
+    assert_eq!(rig.set(&[]).send(GateEvent::Go), "a, b, rejected Guard");
+}
+
+#[test]
+fn in_tests_leaves_and_groups() {
+    fsm! {
+        machine Where(log: &mut Log) {
+            events { Next, Ask }
+            on Ask if in(B) do log.note("b");
+            on Ask if in(Group) do log.note("group");
+            on Ask do log.note("outside");
+            initial state Group {
+                initial state A { on Next => B; }
+                state B { on Next => C; }
+            }
+            state C { on Next => A; }
+        }
+    }
+    let mut rig = Rig::<Where>::new();
+    for expected in ["group", "b", "outside"] {
+        assert_eq!(rig.send(WhereEvent::Ask), expected);
+        rig.send(WhereEvent::Next);
+    }
+}
+
+fsm! {
+    machine Vetoing(log: &mut Log) {
+        events { Go, Note, Last }
+        validate(from, to) = log.pass(format!("{from}>{to}?"), !log.has(to.name()));
+        on Go => Far;
+        on Last if log.has("last") => Near;
+        initial state Home {
+            on Go | Last => Near;
+            on Note do log.note("noted");
+        }
+        state Near;
+        state Far { initial state Deep; }
+    }
+}
+
+#[test]
+fn a_vetoed_rule_counts_as_one_whose_guard_is_false() {
+    let trace = Rig::<Vetoing>::new().set(&["Near"]).send(VetoingEvent::Go);
+    assert_eq!(trace, "Home>Near?, Home>Deep?, -Home, +Far, +Deep");
+}
+
+#[test]
+fn the_reason_is_that_of_the_last_rule_that_matched() {
+    let mut rig = Rig::<Vetoing>::new();
+    assert_eq!(rig.set(&["Near", "Deep"]).send(VetoingEvent::Go), "Home>Near?, Home>Deep?, rejected Vetoed");
+    assert_eq!(rig.send(VetoingEvent::Last), "Home>Near?, rejected Guard");
+    assert_eq!(rig.states(), "Home");
+}
+
+#[test]
+fn the_validator_is_not_asked_about_a_rule_without_a_target() {
+    assert_eq!(Rig::<Vetoing>::new().send(VetoingEvent::Note), "noted");
+}
