@@ -1,6 +1,6 @@
-//! The declaration as text: rows for the runtime's `Chart`, and a summary for rustdoc.
+//! The declaration as rows of text, for the runtime's `Chart`.
 
-use std::fmt::Write;
+mod manual;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -62,52 +62,6 @@ impl Emitter<'_, '_> {
             syntax.attributes.doc(),
         ])
     }
-
-    /// A doc attribute that lists the states and the rules.
-    pub(super) fn manual(&self) -> TokenStream {
-        let header = self.chart.header();
-        let mut text = String::new();
-        if header.attributes.docs().next().is_none() {
-            text.push_str(" A state machine.\n");
-        }
-        text.push_str("\n # States\n\n");
-        for id in self.chart.descendants(ROOT) {
-            let state = &self.chart.states[id];
-            let marks = [
-                ("initial", self.is_initial_child(id)),
-                ("parallel", state.kind == Kind::Parallel),
-                ("final", state.kind == Kind::Final),
-            ];
-            let marks: Vec<&str> = marks.into_iter().filter(|mark| mark.1).map(|mark| mark.0).collect();
-            let marks = if marks.is_empty() { String::new() } else { format!(" ({})", marks.join(", ")) };
-            let indent = "  ".repeat(self.chart.lineage(id).count() - 2);
-            _ = writeln!(text, " {indent}- {}{marks}", self.quoted(id));
-        }
-        if self.chart.rules.len() > 0 {
-            text.push_str(
-                "\n # Rules\n\n | State | Trigger | Guard | Actions | Target |\n | --- | --- | --- | --- | --- |\n",
-            );
-        }
-        for rule in self.chart.rules.iter() {
-            let (syntax, state) = (rule.syntax, &self.chart.states[rule.source].name);
-            let attempt = Some(attempt_text(syntax)).filter(|text| !text.is_empty()).map(|text| format!("try {text}"));
-            let actions =
-                attempt.into_iter().chain(Some(actions_text(&syntax.effect.actions)).filter(|text| !text.is_empty()));
-            let failure = failure_of(syntax)
-                .and_then(|effect| effect.target.as_ref())
-                .map(|target| format!("on error {}", target_text(target)));
-            let targets = syntax.effect.target.iter().map(target_text).chain(failure);
-            let cells = [
-                state.to_string(),
-                trigger_text(syntax),
-                guard_text(syntax),
-                actions.collect::<Vec<_>>().join(", "),
-                targets.collect::<Vec<_>>().join("; "),
-            ];
-            _ = writeln!(text, " | {} |", cells.map(|cell| code_cell(&cell)).join(" | "));
-        }
-        rust!(#[doc = #text])
-    }
 }
 
 fn row<const N: usize>(cells: [String; N]) -> String {
@@ -155,28 +109,4 @@ fn attempt_text(rule: &ast::Rule) -> String {
 
 fn failure_of(rule: &ast::Rule) -> Option<&ast::Effect> {
     rule.attempt.as_ref()?.failure.as_ref().map(|(_, effect)| effect)
-}
-
-fn target_text(target: &ast::Target) -> String {
-    let names =
-        |states: &[ast::Destination]| states.iter().map(|state| state.name.to_string()).collect::<Vec<_>>().join(", ");
-    let main = match &target.kind {
-        TargetKind::States(states) => names(states),
-        TargetKind::History { is_deep, of } => format!("{}history {}", if *is_deep { "deep " } else { "" }, of.name),
-        TargetKind::Revert => "revert".to_owned(),
-    };
-    let reenter = if target.reenter.is_some() { "reenter " } else { "" };
-    let fallback =
-        if target.fallback.is_empty() { String::new() } else { format!(" else {}", names(&target.fallback)) };
-    format!("{reenter}{main}{fallback}")
-}
-
-/// The user's text as a code span that nothing in it can end, in a table cell that nothing in it can end.
-fn code_cell(text: &str) -> String {
-    if text.is_empty() {
-        return String::new();
-    }
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-    format!("{fence}{pad}{}{pad}{fence}", text.replace('|', "\\|"))
 }
