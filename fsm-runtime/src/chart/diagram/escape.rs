@@ -46,10 +46,20 @@ pub(super) struct Dot<T>(pub(super) T);
 impl<T: Display> Display for Dot<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut column = 0;
+        let mut holds_space = false;
         each_char(&self.0, |c| {
+            // A closing brace does not get a line to itself.
+            if core::mem::take(&mut holds_space) {
+                f.write_str(if c == '}' { " " } else { "\\n" })?;
+                column = if c == '}' { column } else { 0 };
+            }
             column += 1;
             match c {
-                '\n' | ' ' if c == '\n' || column > DOT_COLUMNS => {
+                ' ' if column > DOT_COLUMNS => {
+                    holds_space = true;
+                    Ok(())
+                }
+                '\n' => {
                     column = 0;
                     f.write_str("\\n")
                 }

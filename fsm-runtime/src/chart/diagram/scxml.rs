@@ -1,6 +1,7 @@
 //! W3C SCXML. What the standard has no word for goes in attributes of the `fsm` namespace.
 
 use core::fmt::{self, Display, Formatter};
+use core::iter::once;
 
 use super::escape::Xml;
 use super::outline::{Bracket, Entry, Indent, Outline};
@@ -48,8 +49,12 @@ fn open(entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
     }
     for rule in entry.rules() {
         if let Trigger::After(time) | Trigger::Every(time) = rule.trigger {
-            writeln!(f, "{indent}<onentry>{}</onentry>", StartTimer(rule.index, time))?;
-            writeln!(f, r#"{indent}<onexit><cancel sendid="fsm.timer.{}"/></onexit>"#, rule.index)?;
+            let first = StartTimer { rule: rule.index, suffix: "", time };
+            write!(f, "{indent}<onentry>{first}</onentry>\n{indent}<onexit>")?;
+            for send in once(first).chain(rule.branches().filter_map(|branch| next_period(entry, rule, branch))) {
+                write!(f, r#"<cancel sendid="fsm.timer.{}{}"/>"#, send.rule, send.suffix)?;
+            }
+            writeln!(f, "</onexit>")?;
         }
         rule.branches().try_for_each(|branch| write_transition(entry, rule, branch, f))?;
     }
@@ -80,12 +85,11 @@ fn write_transition(entry: &Entry, rule: RuleInfo, branch: Branch, f: &mut Forma
         f.write_str(r#" fsm:revert="true""#)?;
     }
     write_list("fsm:else", arrows(true).filter_map(|arrow| Target::of(entry.chart, arrow)), f)?;
-    let stays_inside = |arrow| Target::of(entry.chart, arrow).is_some_and(|to| to.is_below(entry) && !arrow.reenters);
-    if arrows(false).next().is_some() && arrows(false).all(stays_inside) {
+    if arrows(false).next().is_some() && stays_inside(entry, rule, branch) {
         f.write_str(r#" type="internal""#)?;
     }
 
-    let repeat = if let Trigger::Every(period) = rule.trigger { Some(StartTimer(rule.index, period)) } else { None };
+    let repeat = next_period(entry, rule, branch);
     if actions.is_empty() && repeat.is_none() {
         return writeln!(f, "/>");
     }
@@ -93,9 +97,21 @@ fn write_transition(entry: &Entry, rule: RuleInfo, branch: Branch, f: &mut Forma
     if !actions.is_empty() {
         write!(f, "<script>{}</script>", Xml(actions))?;
     }
-    // With a target inside the state, or none, the state is not entered again to start the next period.
-    repeat.filter(|_| arrows(false).all(stays_inside)).map_or(Ok(()), |repeat| repeat.fmt(f))?;
+    repeat.map_or(Ok(()), |repeat| repeat.fmt(f))?;
     writeln!(f, "</transition>")
+}
+
+/// Whether the rule's own state is not left.
+fn stays_inside(entry: &Entry, rule: RuleInfo, branch: Branch) -> bool {
+    let mut arrows = rule.arrows().filter(|arrow| arrow.branch == branch && !arrow.is_fallback);
+    arrows.all(|arrow| Target::of(entry.chart, arrow).is_some_and(|to| to.is_below(entry) && !arrow.reenters))
+}
+
+/// An `every` that stays in its state starts its next period itself.
+fn next_period(entry: &Entry, rule: RuleInfo, branch: Branch) -> Option<StartTimer> {
+    let Trigger::Every(time) = rule.trigger else { return None };
+    let suffix = if branch == Branch::Main { ".next" } else { ".retry" };
+    stays_inside(entry, rule, branch).then_some(StartTimer { rule: rule.index, suffix, time })
 }
 
 fn write_trigger(entry: &Entry, rule: RuleInfo, f: &mut Formatter<'_>) -> fmt::Result {
@@ -171,13 +187,18 @@ impl Display for Target {
     }
 }
 
-/// The `<send>` that starts the timer of a rule, given the rule's index and its time as written.
-struct StartTimer(usize, &'static str);
+/// A `<send>` that starts the timer of a rule.
+struct StartTimer {
+    rule: usize,
+    /// Tells it from the rule's other sends, since no two ids in a document may be equal.
+    suffix: &'static str,
+    time: &'static str,
+}
 
 impl Display for StartTimer {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(rule, time) = *self;
-        write!(f, r#"<send id="fsm.timer.{rule}" event="fsm.timer.{rule}""#)?;
+        let Self { rule, suffix, time } = *self;
+        write!(f, r#"<send id="fsm.timer.{rule}{suffix}" event="fsm.timer.{rule}""#)?;
         // SCXML knows only `ms` and `s`.
         let units = [
             ("us", 1.0, 1e3, "ms"),
