@@ -4,18 +4,20 @@ use core::borrow::BorrowMut;
 use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
-use crate::{Hooks, Outcome, Run, SendResult};
+use crate::hooks::NodeOf;
+use crate::{Hooks, Machine, Node, Outcome, Run, SendResult};
 
 /// Owns a machine `M`, its context `C` and its hooks `H`, and stops the machine when dropped.
 ///
-/// The exit hooks run exactly once, whether it is stopped, dropped, or both. `P` is how it holds the context: by
-/// value, unless it was made with [`through`](Self::through).
+/// The exit hooks run exactly once, whether it is stopped, dropped, or both. If its last call panicked part of the way
+/// out of a state, dropping it runs none, since some have run already.
+///
+/// `P` is how it holds the context: by value, unless it was made with [`through`](Self::through).
 pub struct Runner<M: Run<C>, C: ?Sized, H: Hooks<M, C> = (), P: BorrowMut<C> = C> {
     machine: M,
     context: P,
     hooks: H,
-    /// Stays set if an exit hook panics in `stop`, so that `drop` does not run that hook again.
-    is_stopping: bool,
+    leaving: Leaving<M::State>,
     context_type: PhantomData<fn(&mut C)>,
 }
 
@@ -36,7 +38,7 @@ impl<M: Run<C>, C, H: Hooks<M, C>> Runner<M, C, H> {
 impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
     /// [`with_hooks`](Self::with_hooks), for a context behind a `pointer` such as `&mut Body` or `Box<dyn Screen>`.
     pub fn through(machine: M, pointer: P, hooks: H) -> Self {
-        let mut runner = Self { machine, context: pointer, hooks, is_stopping: false, context_type: PhantomData };
+        let mut runner = Self { machine, context: pointer, hooks, leaving: Leaving(None), context_type: PhantomData };
         if !runner.machine.is_done() {
             runner.start();
         }
@@ -45,7 +47,7 @@ impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
 
     /// Enters the initial states, unless the machine is running.
     pub fn start(&mut self) -> Outcome {
-        self.machine.start_with(self.context.borrow_mut(), &mut self.hooks)
+        self.call(|machine, context, hooks| machine.start_with(context, hooks))
     }
 
     /// Offers an event, and runs to completion.
@@ -56,20 +58,17 @@ impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
     where
         M: 'e,
     {
-        self.machine.send_with(self.context.borrow_mut(), event, &mut self.hooks)
+        self.call(|machine, context, hooks| machine.send_with(context, event, hooks))
     }
 
     /// Runs one frame that lasts `dt`.
     pub fn update(&mut self, dt: M::Time) -> Outcome {
-        self.machine.update_with(self.context.borrow_mut(), dt, &mut self.hooks)
+        self.call(|machine, context, hooks| machine.update_with(context, dt, hooks))
     }
 
     /// Leaves every active state, innermost first, and finishes.
     pub fn stop(&mut self) -> Outcome {
-        self.is_stopping = true;
-        let outcome = self.machine.stop_with(self.context.borrow_mut(), &mut self.hooks);
-        self.is_stopping = false;
-        outcome
+        self.call(|machine, context, hooks| machine.stop_with(context, hooks))
     }
 
     /// The active leaf; with regions, the first.
@@ -106,11 +105,33 @@ impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
     pub fn parts_mut(&mut self) -> (&mut M, &mut C, &mut H) {
         (&mut self.machine, self.context.borrow_mut(), &mut self.hooks)
     }
+
+    fn call<R>(&mut self, call: impl FnOnce(&mut M, &mut C, &mut (&mut Leaving<M::State>, &mut H)) -> R) -> R {
+        let result = call(&mut self.machine, self.context.borrow_mut(), &mut (&mut self.leaving, &mut self.hooks));
+        self.leaving = Leaving(None);
+        result
+    }
+}
+
+/// The leaf that is being left. Only a panic lets it outlast a call.
+struct Leaving<S>(Option<S>);
+
+impl<M: Machine, C: ?Sized> Hooks<M, C> for Leaving<M::State> {
+    fn on_exit(&mut self, _: &mut C, state: NodeOf<M>) {
+        if let Node::Leaf(leaf) = state {
+            self.0 = Some(leaf);
+        }
+    }
+
+    fn on_enter(&mut self, _: &mut C, _: NodeOf<M>) {
+        self.0 = None;
+    }
 }
 
 impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Drop for Runner<M, C, H, P> {
     fn drop(&mut self) {
-        if !self.is_stopping {
+        // Running an exit hook again could also repeat its panic, which would abort the program.
+        if !self.machine.states().any(|active| Some(active) == self.leaving.0) {
             self.stop();
         }
     }
