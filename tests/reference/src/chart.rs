@@ -168,6 +168,7 @@ pub enum Target {
 #[derive(Clone, Debug)]
 pub struct Way {
     pub states: Vec<StateId>,
+    /// In the order in which they are written.
     pub supplied: Vec<FieldId>,
 }
 
@@ -185,6 +186,17 @@ impl Pattern {
             Self::Names(ids) => ids.contains(&event.id),
             Self::Binding(id) => *id == event.id,
             Self::Exactly(wanted) => *wanted == event,
+        }
+    }
+}
+
+impl Guard {
+    pub fn has_coin(&self) -> bool {
+        match self {
+            Self::Coin(_) => true,
+            Self::In(_) => false,
+            Self::Not(inner) => inner.has_coin(),
+            Self::And(left, right) | Self::Or(left, right) => left.has_coin() || right.has_coin(),
         }
     }
 }
@@ -291,6 +303,11 @@ impl Chart {
             aimed_at.or_else(|| children.clone().find(|&child| self.states[child].initial)).into_iter().collect()
         };
         chosen.into_iter().flat_map(|child| [vec![child], self.entered(child, targets)].concat()).collect()
+    }
+
+    /// Which of `targets` has a field of `owner` in its braces: the first that is in line with it, or else the first.
+    pub fn supplier(&self, targets: &[StateId], owner: StateId) -> usize {
+        targets.iter().position(|&target| self.within(target, owner) || self.within(owner, target)).unwrap_or(0)
     }
 
     /// The first leaf among `states`, which are in declaration order.

@@ -101,7 +101,7 @@ impl Printer<'_> {
                 r#"action tally { p.effect("tally", &[]) }"#,
             ),
             (chart.options.validate, r#"validate(from, to) = p.permits("validate", from.name(), to.name());"#),
-            (chart.options.changed, r#"changed(from, to) { p.effect(&format!("changed {from} {to}"), &[]) }"#),
+            (chart.options.changed, "changed(from, to) { p.changed(from.name(), to.name()) }"),
         ];
         let optional = optional.into_iter().filter(|(present, _)| *present).map(|(_, line)| line.to_owned());
         [format!("events {{ {} }}", joined(variants, ", "))].into_iter().chain(optional).collect()
@@ -241,12 +241,8 @@ impl Printer<'_> {
         or_else.iter().fold(head, |head, way| format!("{head} else {}", self.way(way, seen)))
     }
 
-    /// Each field goes in the braces of the first target that is in line with its state, or else of the first target.
     fn way(&self, way: &Way, seen: &str) -> String {
-        let home = |owner| {
-            let in_line = |&&target: &&StateId| self.chart.within(target, owner) || self.chart.within(owner, target);
-            *way.states.iter().find(in_line).unwrap_or(&way.states[0])
-        };
+        let home = |owner| way.states[self.chart.supplier(&way.states, owner)];
         let targets = way.states.iter().map(|&target| {
             let names = way.supplied.iter().filter(|field| home(field.0) == target).map(|&field| field_name(field));
             let values =

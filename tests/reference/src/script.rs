@@ -1,5 +1,6 @@
 //! Calls to make on a machine, and what each must do.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use fastrand::Rng;
@@ -7,13 +8,15 @@ use fastrand::Rng;
 use crate::Probe;
 use crate::chart::{Chart, Event, Millis, Payload, ROOT, StateId, name};
 use crate::generate::{pick, random_event};
-use crate::interpreter::{Machine, Run};
+use crate::interpreter::{Machine, Outcome, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
+    /// Only the questions that follow every call.
+    Look,
     Start,
     Stop,
-    /// `can`, if the machine has started, and then `send`.
+    /// `can`, and then `send`.
     Send(Event),
     Update(Millis),
     Goto(StateId),
@@ -29,6 +32,8 @@ pub struct Report {
     pub result: String,
     pub state: String,
     pub leaves: Vec<String>,
+    /// The leaves and groups for which `is` holds.
+    pub active: BTreeSet<StateId>,
     pub is_done: bool,
     pub next_deadline: Option<Millis>,
     pub previous: Option<String>,
@@ -48,6 +53,7 @@ pub struct Script {
 impl Display for Call {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Look => write!(f, "look"),
             Self::Start => write!(f, "start"),
             Self::Stop => write!(f, "stop"),
             Self::Send(event) => write!(f, "send {event}"),
@@ -65,13 +71,14 @@ impl Script {
         let (mut machine, mut probe) = (Machine::new(chart), Probe::new(seed));
         while script.calls.len() < length {
             let call = match rng.u32(..100) {
+                _ if script.calls.is_empty() => Call::Look,
                 // A finished machine does little, so it is soon started again.
                 0..50 if machine.is_done(chart) => Call::Start,
-                0..40 if !machine.started => Call::Start,
+                60..90 if !machine.started => Call::Start,
                 0 => Call::Start,
-                1 | 2 if machine.started => Call::Stop,
-                3..9 if machine.started && chart.options.goto => Call::Goto(pick(&mut rng, &chart.leaves())),
-                9..24 if machine.started && chart.options.revert => Call::Revert,
+                1 | 2 => Call::Stop,
+                3..9 if chart.options.goto => Call::Goto(pick(&mut rng, &chart.leaves())),
+                9..24 if chart.options.revert => Call::Revert,
                 24..50 => Call::Update(pick(&mut rng, &[0, 1, 7, 10, 10, 16, 20, 25, 30, 50, 130])),
                 _ => Call::Send(random_event(&mut rng, chart)),
             };
@@ -91,13 +98,14 @@ impl Script {
 fn interpret(chart: &Chart, machine: &mut Machine, probe: &mut Probe, call: Call) -> Report {
     probe.begin(chart.options.queue);
     let can = match call {
-        Call::Send(event) if machine.started => Some(Run::new(chart, machine, probe).can(event)),
+        Call::Send(event) => Some(Run::new(chart, &mut machine.as_reported(chart), probe).can(event)),
         _ => None,
     };
     probe.forget_questions();
 
     let mut run = Run::new(chart, machine, probe);
     let result = match call {
+        Call::Look => Ok(Outcome::Stayed),
         Call::Start => Ok(run.start()),
         Call::Stop => Ok(run.stop()),
         Call::Send(event) => run.send(event),
@@ -106,7 +114,9 @@ fn interpret(chart: &Chart, machine: &mut Machine, probe: &mut Probe, call: Call
         Call::Revert => run.begin_revert().map(|()| run.complete()),
     };
 
-    let leaves: Vec<_> = chart.leaves().into_iter().filter(|leaf| machine.active.contains(leaf)).collect();
+    let mut active = machine.as_reported(chart).active;
+    active.remove(&ROOT);
+    let leaves: Vec<_> = active.iter().copied().filter(|&state| chart.is_leaf(state)).collect();
     let previous = machine.returns.newest(&machine.active).filter(|_| chart.options.revert);
     let is_done = machine.is_done(chart);
     Report {
@@ -114,6 +124,7 @@ fn interpret(chart: &Chart, machine: &mut Machine, probe: &mut Probe, call: Call
         can,
         result: result.map_or_else(|reason| format!("{reason:?}"), |outcome| format!("{outcome:?}")),
         state: name(chart.first_leaf(&[leaves.clone(), chart.entered(ROOT, &[])].concat())),
+        active,
         is_done,
         next_deadline: machine.next_deadline().filter(|_| !is_done),
         previous: previous.map(|point| name(chart.first_leaf(&point.states()))),

@@ -33,6 +33,11 @@ pub trait World {
         self.ask(format!("{who} {from} {to}"), 80)
     }
 
+    /// The `changed` hook ran.
+    fn changed(&mut self, from: &str, to: &str) {
+        self.effect(&format!("changed {from} {to}"), &[]);
+    }
+
     fn ask(&mut self, question: String, percent: u32) -> bool {
         let answer = self.decide(&question, percent);
         self.note(format!("{question}: {answer}"));
@@ -88,11 +93,9 @@ impl Probe {
         self.raises_left = queue;
     }
 
-    /// Takes the lines written so far. The language gives no order to the fields of one target, so those are sorted.
+    /// Takes the lines written so far.
     pub fn take_trace(&mut self) -> Vec<String> {
-        let mut trace = std::mem::take(&mut self.trace);
-        trace.chunk_by_mut(|a, b| a.starts_with("let ") && b.starts_with("let ")).for_each(<[String]>::sort);
-        trace
+        std::mem::take(&mut self.trace)
     }
 
     /// Forgets the guards and validators that were asked, keeping any other lines.

@@ -33,6 +33,8 @@ impl Generator {
             chart.states[state].fields[index] == Field::Supplied || self.rng.u32(..100) < 30
         };
         way.supplied = fields.filter(supplies).collect();
+        self.rng.shuffle(&mut way.supplied);
+        way.supplied.sort_by_key(|&(owner, _)| chart.supplier(&way.states, owner));
     }
 }
 

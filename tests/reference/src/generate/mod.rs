@@ -45,18 +45,25 @@ pub struct Features {
     pub raises: bool,
     /// Every `on` rule runs the one declared action.
     pub tally: bool,
+    /// How many states in a hundred have no hooks or fields, and only rules that differ in nothing but their target.
+    pub bare: u32,
+    /// There are a dozen events or so, and a bare leaf takes most of them.
+    pub dense: bool,
 }
 
 impl Features {
     /// A random subset. Leaving features out lets the others meet more often, and reaches the macro's special cases.
     pub fn random(seed: u64) -> Self {
         let mut rng = Rng::with_seed(!seed);
-        let (states, style) = (rng.usize(4..=20), rng.u32(..10));
+        let (states, style) = (rng.usize(5..=22), rng.u32(..10));
         let effects = pick(&mut rng, &[10, 50, 90, 100]);
         let mut some = |percent| rng.u32(..100) < percent;
         if style < 2 {
+            let dense = some(45);
             return Self {
-                states,
+                states: if dense && some(40) { 24 } else { states },
+                bare: if dense { 100 - 20 * u32::from(some(50)) } else { 0 },
+                dense,
                 nesting: some(40),
                 regions: some(15),
                 finals: some(25),
@@ -71,7 +78,7 @@ impl Features {
         Self {
             states,
             nesting: some(90),
-            regions: some(65),
+            regions: some(80),
             history: some(50),
             finals: some(55),
             guards: some(80),
@@ -90,7 +97,9 @@ impl Features {
             vetoes: some(35),
             effects,
             raises: some(55),
-            tally: false,
+            tally: style == 2 && some(30),
+            bare: if style == 2 { 70 } else { 0 },
+            dense: style == 2 && some(40),
         }
     }
 }
@@ -106,8 +115,12 @@ impl Chart {
         generator.add_options_and_events();
         generator.add_state(None, Kind::Plain, features.states.max(2));
         for state in 0..generator.chart.states.len() {
-            generator.add_hooks_and_fields(state);
-            generator.add_rules(state);
+            if features.bare > 0 && generator.chance(features.bare) {
+                generator.add_bare_rules(state);
+            } else {
+                generator.add_hooks_and_fields(state);
+                generator.add_rules(state);
+            }
         }
         generator.supply_fields();
         generator.chart
@@ -153,7 +166,8 @@ impl Generator {
         };
         let payloads = [Payload::None, Payload::Number, Payload::Token];
         let payloads = &payloads[..if features.payloads { 3 } else { 1 }];
-        self.chart.events = (0..self.rng.usize(3..=5)).map(|_| pick(&mut self.rng, payloads)).collect();
+        let count = if features.dense { 8..=14 } else { 3..=5 };
+        self.chart.events = (0..self.rng.usize(count)).map(|_| pick(&mut self.rng, payloads)).collect();
     }
 
     /// Adds a state with `size` descendants.
@@ -174,7 +188,7 @@ impl Generator {
         let initial = self.rng.usize(..count);
         for (place, size) in sizes.into_iter().enumerate() {
             let may_be_final = self.features.finals && size == 0 && kind == Kind::Plain && place != initial;
-            let child_kind = if self.features.regions && size >= 2 && self.chance(if size > 4 { 60 } else { 15 }) {
+            let child_kind = if self.features.regions && size >= 2 && self.chance(if size > 4 { 75 } else { 25 }) {
                 if kind == Kind::Parallel && self.chance(50) { Kind::Plain } else { Kind::Parallel }
             } else if may_be_final && self.chance(if id == ROOT { 15 } else { 60 }) {
                 Kind::Final

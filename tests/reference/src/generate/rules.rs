@@ -17,6 +17,17 @@ impl Generator {
         }
     }
 
+    pub(super) fn add_bare_rules(&mut self, state: StateId) {
+        let percent = if self.chart.is_leaf(state) { 80 } else { 15 };
+        for event in 0..self.chart.events.len() {
+            if !self.chart.is_final(state) && self.chance(percent) {
+                let (action, target) = (self.features.tally.then_some(Effect::Tally), Target::Plain(self.way(state)));
+                let rule = Rule::new(Trigger::On(Pattern::Names(vec![event])));
+                self.chart.states[state].rules.push(Rule { action, target: Some(target), ..rule });
+            }
+        }
+    }
+
     fn trigger(&mut self, state: StateId) -> Trigger {
         let features = self.features;
         if state != ROOT && self.can_complete(state) && self.chance(50) {
@@ -66,7 +77,8 @@ impl Generator {
         if matches!(rule.trigger, Trigger::Ignore(_) | Trigger::Defer(_)) {
             return rule;
         }
-        let has_target = self.chance(if matches!(rule.trigger, Trigger::Every(_)) { 40 } else { 85 });
+        let has_target =
+            self.features.effects == 0 || self.chance(if matches!(rule.trigger, Trigger::Every(_)) { 40 } else { 85 });
         rule.target = has_target.then(|| self.target(state));
         let inside = |target: &StateId| self.chart.below(*target, state);
         let may_reenter = match &rule.target {

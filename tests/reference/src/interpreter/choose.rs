@@ -39,14 +39,21 @@ impl<'a> Run<'a> {
             return Err(Reason::Finished);
         }
         let mut reason = Reason::Unhandled;
-        let mut winners: Vec<Choice> = Vec::new();
+        let (mut winners, mut taken) = (Vec::new(), Vec::new());
         for choice in self.choose_from(ROOT, stimulus, &mut reason) {
-            let leaves = |state| choice.jump.iter().any(|jump| jump.left.contains(state));
-            if !winners.iter().flat_map(|winner| &winner.jump).flat_map(|jump| &jump.left).any(leaves) {
+            let left = self.may_leave(&choice);
+            if !left.iter().any(|state| taken.contains(state)) {
+                taken.extend(left);
                 winners.push(choice);
             }
         }
         if winners.is_empty() { Err(reason) } else { Ok(winners) }
+    }
+
+    /// Conflicts are settled before any `try` runs, so both of its ends count.
+    fn may_leave(&self, choice: &Choice) -> Vec<StateId> {
+        let failure = choice.rule.and_then(|id| Some(self.follow(id.0, self.chart.rule(id).on_error.as_ref()?, false)));
+        choice.jump.iter().chain(&failure).flat_map(|jump| jump.left.clone()).collect()
     }
 
     fn choose_from(&mut self, state: StateId, stimulus: Stimulus, reason: &mut Reason) -> Vec<Choice<'a>> {
@@ -94,7 +101,10 @@ impl<'a> Run<'a> {
     pub(super) fn consider(&mut self, id: RuleId, bound: Option<u32>) -> Result<Choice<'a>, Reason> {
         let (source, rule) = (id.0, self.chart.rule(id));
         let bound = Vec::from_iter(bound);
-        if rule.guard.as_ref().is_some_and(|guard| !self.holds(guard, &self.seen(source, &bound))) {
+        // Before start-up only the machine's own fields exist, and a guard that reads any other counts as true.
+        let lacks_fields = !self.machine.started && self.chart.scope(source).iter().any(|&(owner, _)| owner != ROOT);
+        let guard = rule.guard.as_ref().filter(|guard| !(lacks_fields && guard.has_coin()));
+        if guard.is_some_and(|guard| !self.holds(guard, source, &bound)) {
             return Err(Reason::Guard);
         }
         let jump = rule.target.as_ref().map(|target| self.resolve(source, target, rule.reenter)).transpose()?;
@@ -119,13 +129,13 @@ impl<'a> Run<'a> {
         (name(self.chart.first_leaf(&jump.left)), name(self.chart.first_leaf(&jump.entered)))
     }
 
-    fn holds(&mut self, guard: &Guard, seen: &[u32]) -> bool {
+    fn holds(&mut self, guard: &Guard, source: StateId, bound: &[u32]) -> bool {
         match guard {
-            Guard::Coin(coin) => self.world.guard(*coin, seen),
+            Guard::Coin(coin) => self.world.guard(*coin, &self.seen(source, bound)),
             Guard::In(state) => self.machine.active.contains(state),
-            Guard::Not(inner) => !self.holds(inner, seen),
-            Guard::And(left, right) => self.holds(left, seen) && self.holds(right, seen),
-            Guard::Or(left, right) => self.holds(left, seen) || self.holds(right, seen),
+            Guard::Not(inner) => !self.holds(inner, source, bound),
+            Guard::And(left, right) => self.holds(left, source, bound) && self.holds(right, source, bound),
+            Guard::Or(left, right) => self.holds(left, source, bound) || self.holds(right, source, bound),
         }
     }
 

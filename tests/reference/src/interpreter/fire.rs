@@ -72,11 +72,13 @@ impl<'a> Run<'a> {
         (choice, result.is_ok())
     }
 
-    /// A supplied value sees what its rule sees. A starting value sees the fields of its state's ancestors.
+    /// The supplied values come first, and see what their rule sees. A starting value sees its state's ancestors' fields.
     fn new_fields(&mut self, jump: &Jump, seen_by_rule: &[u32]) -> NewFields {
         if let Some(point) = &jump.undoes {
             return point.fields().collect();
         }
+        let supply = |&field| (field, self.world.value(&format!("{} supplied", field_name(field)), seen_by_rule));
+        let supplied: BTreeMap<_, _> = jump.supplied.iter().map(supply).collect();
         let mut fields = NewFields::new();
         for &state in jump.entered.iter().filter(|state| !jump.resumed.contains(state)) {
             let outer = self.chart.scope(state).into_iter().filter(|&(owner, _)| owner != state);
@@ -85,11 +87,7 @@ impl<'a> Run<'a> {
             };
             let outer: Vec<_> = outer.map(value).collect();
             let values = self.chart.fields_of(state).map(|field| {
-                if jump.supplied.contains(&field) {
-                    self.world.value(&format!("{} supplied", field_name(field)), seen_by_rule)
-                } else {
-                    self.world.value(&field_name(field), &outer)
-                }
+                supplied.get(&field).copied().unwrap_or_else(|| self.world.value(&field_name(field), &outer))
             });
             fields.insert(state, values.collect());
         }
@@ -118,7 +116,9 @@ impl<'a> Run<'a> {
 
         if self.chart.is_final(state) {
             let complete: Vec<_> = self.chart.lineage(parent).take_while(|&outer| self.is_complete(outer)).collect();
-            for done in complete.into_iter().map(Queued::Done) {
+            let waits =
+                |&outer: &StateId| self.chart.rules_of(outer).any(|(_, rule)| matches!(rule.trigger, Trigger::Done));
+            for done in complete.into_iter().filter(waits).map(Queued::Done) {
                 self.machine.queue.retain(|queued| *queued != done);
                 self.machine.queue.push_back(done);
             }
@@ -137,7 +137,7 @@ impl<'a> Run<'a> {
     fn announce(&mut self, jump: &Jump) {
         let (from, to) = self.ends(jump);
         if self.chart.options.changed {
-            self.world.effect(&format!("changed {from} {to}"), &[]);
+            self.world.changed(&from, &to);
         }
         self.tell(format!("on_change {from} {to}"));
         self.machine.blend = jump.blend.map(|length| Blend {

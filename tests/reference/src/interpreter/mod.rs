@@ -79,6 +79,12 @@ impl Machine {
         (self.started && self.active.is_empty()) || chart.states[ROOT].children.iter().any(finished)
     }
 
+    /// The machine as questions see it: before start-up, it is in its initial states.
+    pub fn as_reported(&self, chart: &Chart) -> Self {
+        let initial = || chart.entered(ROOT, &[]).into_iter().chain([ROOT]).collect();
+        Self { active: if self.started { self.active.clone() } else { initial() }, ..self.clone() }
+    }
+
     fn active_below(&self, chart: &Chart, outer: StateId) -> Vec<StateId> {
         chart.descendants(outer).filter(|state| self.active.contains(state)).collect()
     }
@@ -141,6 +147,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn begin_goto(&mut self, leaf: StateId) -> Result<(), Reason> {
+        self.start_on_first_use();
         if self.is_done() {
             return Err(Reason::Finished);
         }
@@ -153,6 +160,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn begin_revert(&mut self) -> Result<(), Reason> {
+        self.start_on_first_use();
         if self.is_done() {
             return Err(Reason::Finished);
         }

@@ -24,8 +24,8 @@ pub(crate) struct Blend {
 impl Machine {
     pub fn next_deadline(&self) -> Option<Millis> {
         let remaining = |timer: &Timer| match *timer {
-            Timer::Due(due) if due > self.now => Some(due - self.now),
-            _ => None,
+            Timer::Due(due) => Some(due.saturating_sub(self.now)),
+            Timer::Waiting => None,
         };
         self.timers.values().filter_map(remaining).min()
     }
