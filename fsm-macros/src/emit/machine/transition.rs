@@ -74,7 +74,8 @@ impl<'a> Emitter<'_, 'a> {
     /// A transition that fires alone. It ends with what `finish` gives for the route taken, or for none.
     pub(super) fn run(&self, transition: &Transition, finish: &dyn Fn(Option<&Route>) -> TokenStream) -> TokenStream {
         let (Parts { begin, exits, actions, entries, end, .. }, course) = self.parts_and_course(transition, false);
-        let finish = match transition.is_internal {
+        // A `revert` in a state that nothing enters from outside has no route either.
+        let finish = match transition.routes.is_empty() {
             true => finish(None),
             false => by_route(transition, &course, |route| finish(Some(route))),
         };
