@@ -2,18 +2,23 @@
 
 mod joint;
 mod storage;
+mod table;
 pub mod tree;
 
 use std::collections::BTreeSet;
 
 pub use self::joint::Sharing;
 pub use self::storage::{Keeps, Storage};
+pub use self::table::Table;
 use crate::model::{Chart, List, ROOT, Rule, RuleId, Signal, StateId, Trigger};
 
 pub struct Plan<'c, 'a> {
     pub chart: &'c Chart<'a>,
     pub storage: Storage,
     pub sharing: List<RuleId, Sharing>,
+    pub has_joint_events: bool,
+    pub has_joint_always: bool,
+    pub table: Option<Table>,
     /// Each state's `after` and `every` rules.
     pub timers: List<StateId, Vec<RuleId>>,
     /// The completions that some rule waits for.
@@ -34,10 +39,16 @@ pub fn machine<'c, 'a>(chart: &'c Chart<'a>) -> Plan<'c, 'a> {
     });
     let signal = |rule: &Rule| if let Trigger::Signal(signal) = rule.trigger { Some(signal) } else { None };
     let targets = || chart.rules.iter().flat_map(Rule::targets);
+    let (storage, sharing) = (Storage::new(chart, &timers), joint::sharing(chart));
+    let joint = || chart.rules.entries().filter(|&(id, _)| sharing[id] != Sharing::Alone).map(|(_, rule)| rule);
+    let (has_joint_events, has_joint_always) = (joint().any(Rule::takes_events), !joint().all(Rule::takes_events));
     Plan {
         chart,
-        storage: Storage::new(chart, &timers),
-        sharing: joint::sharing(chart),
+        table: Table::new(chart, &storage, &timers),
+        storage,
+        sharing,
+        has_joint_events,
+        has_joint_always,
         signals: chart.rules.iter().filter_map(signal).collect(),
         has_timers: timers.iter().any(|timers| !timers.is_empty()),
         has_blend: targets().any(|target| target.over.is_some())

@@ -1,11 +1,11 @@
 //! A step in which several regions fire a rule together.
 
 use super::Domain;
+use crate::Outcome;
 
-/// The rules of one step, in declaration order.
+/// The rules of one step. Each region has a lane, so that generated code needs no loop to find its rule.
 pub struct Chosen<R, const N: usize> {
-    rules: [Option<R>; N],
-    len: usize,
+    pub lanes: [Option<R>; N],
     offers: usize,
     /// Regions are asked in order, so a new domain can only overlap the latest one.
     latest: Option<Domain>,
@@ -15,7 +15,7 @@ impl<R: Copy, const N: usize> Chosen<R, N> {
     #[inline]
     #[expect(clippy::new_without_default, reason = "only generated code makes one")]
     pub const fn new() -> Self {
-        Self { rules: [None; N], len: 0, offers: 0, latest: None }
+        Self { lanes: [None; N], offers: 0, latest: None }
     }
 
     /// How many regions have chosen a rule, counting those that lost a conflict.
@@ -26,7 +26,7 @@ impl<R: Copy, const N: usize> Chosen<R, N> {
 
     /// Adds a rule that may leave everything below any of `domains`, unless an earlier rule leaves some of that too.
     #[inline]
-    pub fn offer<const DOMAINS: usize>(&mut self, rule: R, domains: [Option<Domain>; DOMAINS]) {
+    pub fn offer<const DOMAINS: usize>(&mut self, lane: usize, rule: R, domains: [Option<Domain>; DOMAINS]) {
         self.offers += 1;
         // They all hold the rule's state, so the first in the chart is the outermost.
         if let Some(domain) = domains.into_iter().flatten().min() {
@@ -35,22 +35,17 @@ impl<R: Copy, const N: usize> Chosen<R, N> {
             }
             self.latest = Some(domain);
         }
-        self.rules[self.len] = Some(rule);
-        self.len += 1;
+        self.lanes[lane] = Some(rule);
     }
 
     #[inline]
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = R> {
-        self.rules[..self.len].iter().flatten().copied()
+    pub fn iter(&self) -> impl Iterator<Item = R> {
+        self.lanes.iter().flatten().copied()
     }
 
+    /// What firing the rules comes to, if each takes the transition that it was offered with.
     #[inline]
-    pub fn reversed(&self) -> impl Iterator<Item = R> {
-        self.iter().rev()
-    }
-
-    #[inline]
-    pub fn any(&self, test: impl Fn(R) -> bool) -> bool {
-        self.iter().any(test)
+    pub const fn outcome(&self) -> Outcome {
+        if self.latest.is_some() { Outcome::Moved } else { Outcome::Stayed }
     }
 }

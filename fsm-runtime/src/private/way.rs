@@ -43,7 +43,11 @@ pub struct Check {
 }
 
 impl Check {
-    pub const NEW: Self = Self { reason: Reason::Unhandled };
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    pub const fn new() -> Self {
+        Self { reason: Reason::Unhandled }
+    }
 
     #[inline(always)]
     pub const fn guard(&mut self, holds: bool) -> bool {

@@ -2,8 +2,8 @@
 
 use proc_macro2::TokenStream;
 
-use super::choose::Stimulus;
 use super::layout::Member;
+use super::rules::Stimulus;
 use super::{Emitter, only_if};
 use crate::emit::shared::{doc, local};
 use crate::model::{FieldId, ROOT, Start};

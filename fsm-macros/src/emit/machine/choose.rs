@@ -4,81 +4,38 @@ use proc_macro2::{Ident, TokenStream};
 use syn::Lifetime;
 
 use super::method::{Method, Takes};
+use super::rules::{Pick, Stimulus};
 use super::{Emitter, only_if};
-use crate::emit::shared::{doc, local, number};
+use crate::emit::shared::number;
 use crate::model::{ROOT, Rule, RuleId, StateId, Trigger};
-use crate::plan::Sharing;
-
-/// What the active states are asked about, innermost first and in every region.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stimulus {
-    Event,
-    Always,
-}
-
-impl Stimulus {
-    fn is_answered_by(self, rule: &Rule) -> bool {
-        match self {
-            Self::Event => rule.takes_events(),
-            Self::Always => matches!(rule.trigger, Trigger::Always),
-        }
-    }
-
-    /// The enum of the rules that answer it.
-    pub fn rules(self) -> Ident {
-        local(if self == Self::Event { "_Rule" } else { "_AlwaysRule" })
-    }
-}
 
 impl Emitter<'_, '_> {
-    pub(super) fn rules_for(&self, stimulus: Stimulus) -> impl Iterator<Item = RuleId> + Clone {
-        self.chart.rules.entries().filter(move |(_, rule)| stimulus.is_answered_by(rule)).map(|(id, _)| id)
-    }
-
-    pub(super) fn is_joint(&self, rule: RuleId) -> bool {
-        self.plan.sharing[rule] != Sharing::Alone
-    }
-
-    /// The type of `chosen`, which lists the rules of a joint step, if there can be one.
-    pub(super) fn chosen_type(&self, stimulus: Stimulus) -> Option<TokenStream> {
-        let (rules, width) = (stimulus.rules(), number(self.plan.storage.width));
-        self.rules_for(stimulus).any(|rule| self.is_joint(rule)).then(|| rust!(_fsm::Chosen<#rules, #width>))
-    }
-
-    /// A statement that declares `chosen`, and the call that gives a rule or the reason for none. It expects `&event`.
+    /// A statement that declares `chosen`, and the call that gives a pick or the reason for none.
     pub(super) fn choose(&self, stimulus: Stimulus, event: &TokenStream) -> (TokenStream, TokenStream) {
-        let chosen = self.chosen_type(stimulus);
         let (name, about) = match stimulus {
             Stimulus::Event => ("choose", "The rule that takes `event`, or why none does."),
             Stimulus::Always => ("choose_always", "The `always` rule that holds, if one does."),
         };
-        let is_event = stimulus == Stimulus::Event;
-        let (event, list) = (only_if(is_event, || rust!(#event,)), chosen.as_ref().map(|_| rust!(chosen)));
-        let call = self.call(name, Takes::Check, rust!(#event #list), || {
-            let (rules, event, chosen) = (stimulus.rules(), self.event_type(), chosen.iter());
-            self.declare_rules(&rules, self.rules_for(stimulus), self.chosen_type(stimulus).is_some());
-            let event = only_if(is_event, || rust!(event: &#event,));
-            Method::new(about, self.choice(stimulus))
-                .taking(rust!(#event #(chosen: &mut #chosen)*))
-                .returning(rust!(_fsm::Result<#rules, _fsm::Reason>))
+        let call = self.call(name, Takes::Check, self.question(stimulus, event), || {
+            self.declare_picks(stimulus);
+            self.asking(stimulus, Method::new(about, self.choice(stimulus)))
         });
-        (only_if(chosen.is_some(), || rust!(let chosen = &mut _fsm::Chosen::new();)), call)
+        (only_if(self.chosen_type(stimulus).is_some(), || rust!(let chosen = &mut _fsm::Chosen::new();)), call)
     }
 
-    /// Declares an enum of rules, each numbered as in the chart.
-    pub(super) fn declare_rules(&self, name: &Ident, rules: impl Iterator<Item = RuleId>, has_joint: bool) {
-        let variants = rules.map(|rule| {
-            let (name, index) = (&self.names.rules[rule], number(rule.0));
-            rust!(#name = #index,)
-        });
-        let together = only_if(has_joint, || {
-            rust!(
-                #[doc = " Several rules, from different regions."]
-                Together
-            )
-        });
-        let about = doc("Rules, numbered as in the chart.");
-        self.methods.add_item(rust!(#about #[derive(_fsm::Clone, _fsm::Copy)] enum #name { #(#variants)* #together }));
+    /// The arguments of a method that chooses.
+    fn question(&self, stimulus: Stimulus, event: &TokenStream) -> TokenStream {
+        let event = only_if(stimulus == Stimulus::Event, || rust!(#event,));
+        let chosen = self.chosen_type(stimulus).map(|_| rust!(chosen,));
+        rust!(#event #chosen)
+    }
+
+    /// Gives a method that chooses its parameters, before any of its own, and its result.
+    fn asking(&self, stimulus: Stimulus, method: Method) -> Method {
+        let (picks, event, chosen) = (stimulus.picks(), self.event_type(), self.chosen_type(stimulus).into_iter());
+        let (event, own) = (only_if(stimulus == Stimulus::Event, || rust!(event: &#event,)), method.parameters.clone());
+        let parameters = rust!(#event #(chosen: &mut #chosen,)* #own);
+        method.taking(parameters).returning(rust!(_fsm::Result<#picks, _fsm::Reason>)).merged()
     }
 
     fn choice(&self, stimulus: Stimulus) -> TokenStream {
@@ -95,7 +52,11 @@ impl Emitter<'_, '_> {
             })
         });
         let (children, own) = (self.ask_children(ROOT, stimulus), self.ask_own(ROOT, stimulus));
-        rust!(#poisoned let mut check = _fsm::Check::NEW; #children #finished #own _fsm::Err(check.reason))
+        let tabled = self.plan.table.as_ref().filter(|_| is_event).map(|table| {
+            let (applies, pick) = (self.table_applies(table), self.pick(stimulus, Pick::Tabled));
+            rust!(if #applies { return _fsm::Ok(#pick); })
+        });
+        rust!(#poisoned let check = &mut _fsm::Check::new(); #tabled #children #finished #own _fsm::Err(check.reason))
     }
 
     fn ask(&self, state: StateId, stimulus: Stimulus) -> TokenStream {
@@ -104,35 +65,68 @@ impl Emitter<'_, '_> {
     }
 
     fn ask_children(&self, state: StateId, stimulus: Stimulus) -> TokenStream {
-        if !self.chart.is_parallel(state) {
-            // `can` answers for the initial states before start-up.
-            let pattern = |child| {
-                let (pattern, unstarted) = (self.pattern(child), self.unstarted(self.slot_of(child)));
-                if stimulus == Stimulus::Event && self.chart.is_initial(child) {
-                    rust!(#pattern | #unstarted)
-                } else {
-                    pattern
-                }
-            };
-            return self.match_child(state, |child| self.ask(child, stimulus), pattern, &TokenStream::new());
+        let rules_in = |state| {
+            let rules = (state..=self.chart.states[StateId(state)].last.0)
+                .flat_map(|state| &self.chart.states[StateId(state)].rules);
+            rules.copied().filter(move |&rule| self.answers(rule, stimulus))
+        };
+        let children = &self.chart.states[state].children;
+        let has_joint = children.iter().flat_map(|child| rules_in(child.0)).any(|rule| self.is_joint(rule));
+        // A joint rule ends its region's block, which must then be in the same method.
+        let can_split = self.chart.is_parallel(state) || !has_joint || self.chart.region_of(state) == ROOT;
+        let ask = |children: &[StateId]| self.ask_some(state, children, stimulus, has_joint);
+        let asked = match self.split(children, |child| if can_split { rules_in(child.0).count() } else { 0 }).as_slice()
+        {
+            [] | [_] => ask(children),
+            pieces => pieces.iter().map(|children| self.ask_apart(stimulus, || ask(children))).collect(),
+        };
+        if !has_joint || !self.chart.is_parallel(state) {
+            return asked;
         }
-        let mut below = self.chart.descendants(state).flat_map(|state| self.chart.rules_of(state));
-        if !below.any(|(id, rule)| self.is_joint(id) && stimulus.is_answered_by(rule)) {
-            return self.each_child(state, |region| self.ask(region, stimulus));
-        }
-        let regions = self.each_child(state, |region| self.labelled(region, self.ask(region, stimulus)));
         let answered = match self.chart.region_of(state) {
             ROOT => self.together(stimulus),
             region => self.leave_block(region),
         };
-        rust!(let offers = chosen.offers(); { #regions } if chosen.offers() > offers { #answered })
+        rust!(let offers = chosen.offers(); { #asked } if chosen.offers() > offers { #answered })
+    }
+
+    /// Asks whichever of these children of `state` are active.
+    fn ask_some(&self, state: StateId, children: &[StateId], stimulus: Stimulus, has_joint: bool) -> TokenStream {
+        if self.chart.is_parallel(state) {
+            let ask = |&region: &StateId| {
+                let asked = self.ask(region, stimulus);
+                if has_joint { self.labelled(region, asked) } else { asked }
+            };
+            return children.iter().map(ask).collect();
+        }
+        // `can` answers for the initial states before start-up.
+        let pattern = |child| {
+            let (pattern, unstarted) = (self.pattern(child), self.unstarted(self.slot_of(child)));
+            if stimulus == Stimulus::Event && self.chart.is_initial(child) {
+                rust!(#pattern | #unstarted)
+            } else {
+                pattern
+            }
+        };
+        self.match_child(children, |child| self.ask(child, stimulus), pattern, &TokenStream::new())
+    }
+
+    /// Runs the code that `ask` gives in a method of its own.
+    fn ask_apart(&self, stimulus: Stimulus, ask: impl FnOnce() -> TokenStream) -> TokenStream {
+        let question = self.question(stimulus, &rust!(event));
+        let call = self.call_piece("choose", Takes::Check, rust!(#question check), || {
+            let asked = ask();
+            let method = Method::new("Asks some of the states.", rust!(#asked _fsm::Err(_fsm::Reason::Unhandled)));
+            self.asking(stimulus, method.taking(rust!(check: &mut _fsm::Check)))
+        });
+        rust!(match #call { _fsm::Err(_fsm::Reason::Unhandled) => {} answer => return answer })
     }
 
     fn together(&self, stimulus: Stimulus) -> TokenStream {
-        let (rules, defers) = (stimulus.rules(), self.defers_together(stimulus));
+        let (pick, defers) = (self.pick(stimulus, Pick::Together), self.defers_together(stimulus));
         let full = defers
             .map(|defers| rust!(if #defers && self.deferred.is_full() { return _fsm::Err(_fsm::Reason::QueueFull); }));
-        rust!(#full return _fsm::Ok(#rules::Together);)
+        rust!(#full return _fsm::Ok(#pick);)
     }
 
     /// One state's own rules, in order. Those that need no binding to decide share a `match`.
@@ -142,7 +136,7 @@ impl Emitter<'_, '_> {
         let close = |arms: TokenStream| {
             only_if(!arms.is_empty(), || rust!(#[allow(unreachable_patterns)] match *event { #arms _ => {} }))
         };
-        for (id, rule) in self.chart.rules_of(state).filter(|(_, rule)| stimulus.is_answered_by(rule)) {
+        for (id, rule) in self.chart.rules_of(state).filter(|&(id, _)| self.answers(id, stimulus)) {
             let (condition, win) = (self.rule_condition(id), self.win(id, stimulus));
             let bare = self.bare_pattern(rule).filter(|_| self.guard_bindings(rule).next().is_none());
             if let Some(pattern) = bare {
@@ -179,17 +173,18 @@ impl Emitter<'_, '_> {
     }
 
     fn win(&self, id: RuleId, stimulus: Stimulus) -> TokenStream {
-        let (rule, rules, name) = (&self.chart.rules[id], stimulus.rules(), &self.names.rules[id]);
+        let (rule, pick) = (&self.chart.rules[id], self.pick(stimulus, Pick::Rule(id)));
         if self.is_joint(id) {
             let (domains, answered) = (self.claimed_domains(id), self.leave_block(self.chart.region_of(rule.source)));
-            return rust!(chosen.offer(#rules::#name, #domains); #answered);
+            let lane = number(self.lane(id));
+            return rust!(chosen.offer(#lane, #pick, #domains); #answered);
         }
         let full = only_if(matches!(rule.trigger, Trigger::Defer), || {
             rust!(if self.deferred.is_full() {
                 return _fsm::Err(_fsm::Reason::QueueFull);
             })
         });
-        rust!(#full return _fsm::Ok(#rules::#name);)
+        rust!(#full return _fsm::Ok(#pick);)
     }
 
     /// `code` in a block that [`leave_block`](Self::leave_block) can end.

@@ -7,7 +7,7 @@ use crate::emit::shared::{doc, number};
 use crate::model::StateId;
 use crate::syntax::name_of;
 
-const DERIVED: [&str; 8] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
+const DERIVED: [&str; 7] = ["Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 impl Emitter<'_, '_> {
     pub(super) fn state_enums(&self) -> TokenStream {
@@ -29,7 +29,7 @@ impl Emitter<'_, '_> {
         });
         let asked = header.options.state_derive.iter();
         let asked: Vec<syn::Attribute> = asked.map(|path| syn::parse_quote!(#[derive(#path)])).collect();
-        let derives = crate::emit::shared::Derives::new(&asked).attributes(&[], &DERIVED, &self.shared.runtime);
+        let derives = crate::emit::shared::Derives::new(&asked).attributes(&["Debug"], &DERIVED, &self.shared.runtime);
         let (about, visibility) = (doc(about), &header.visibility);
         rust!(#about #derives #visibility enum #name { #(#variants,)* })
     }
@@ -121,6 +121,11 @@ impl Emitter<'_, '_> {
             impl _fsm::fmt::Display for #set {
                 fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
                     f.pad(Self::name(*self))
+                }
+            }
+            impl _fsm::Debug for #set {
+                fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
+                    f.write_str(Self::name(*self))
                 }
             }
             impl _fsm::FromStr for #set {

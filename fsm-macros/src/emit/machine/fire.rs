@@ -2,8 +2,8 @@
 
 use proc_macro2::TokenStream;
 
-use super::choose::Stimulus;
 use super::method::{Method, Takes};
+use super::rules::{Pick, Stimulus};
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
 use crate::model::{Route, Rule, RuleId, Trigger};
@@ -17,14 +17,9 @@ impl Emitter<'_, '_> {
         let place = only_if(self.plan.defers, || place.clone());
         self.call("dispatch", Takes::Step, rust!(event, #place), || {
             let (chosen, choose) = self.choose(Stimulus::Event, &rust!(&event));
-            let fired = match self.rules_for(Stimulus::Event).next() {
-                Some(_) => {
-                    let fired = self.fire_chosen(Stimulus::Event);
-                    rust!(_fsm::Ok(#fired))
-                }
-                None => rust!(match rule {}),
-            };
-            let event = self.event_type();
+            let has_rules = self.chart.rules.iter().any(Rule::takes_events);
+            let fired =
+                if has_rules || self.is_large() { self.fire_chosen(Stimulus::Event) } else { rust!(match rule {}) };
             let body = rust! {
                 #chosen
                 let rule = match #choose {
@@ -33,36 +28,77 @@ impl Emitter<'_, '_> {
                 };
                 #fired
             };
-            let place = only_if(self.plan.defers, || rust!(place: _fsm::usize));
-            Method::new("Chooses the rule for an event, and fires it.", body)
-                .taking(rust!(mut event: #event, #place))
-                .returning(self.send_result())
+            self.firing(Stimulus::Event, Method::new("Chooses the rule for an event, and fires it.", body))
         })
     }
 
-    /// An expression that fires the chosen `rule`, and gives the outcome.
-    pub(super) fn fire_chosen(&self, stimulus: Stimulus) -> TokenStream {
-        let rules = stimulus.rules();
-        let arms = self.rules_for(stimulus).filter(|&rule| !self.is_joint(rule)).map(|id| {
-            let (name, rule) = (&self.names.rules[id], &self.chart.rules[id]);
-            let fired = match rule.trigger {
-                Trigger::Defer => {
-                    let kept = self.defer();
-                    rust!(#kept _fsm::Outcome::Deferred)
-                }
-                _ => self.with_payload(id),
-            };
-            rust!(#rules::#name => { #fired })
-        });
-        let told = rust!(hooks.on_rule(context, rule as _fsm::usize););
-        if self.chosen_type(stimulus).is_none() {
-            return rust!({ #told match rule { #(#arms)* } });
+    /// Gives a method that fires rules its parameters, before any of its own, and its result.
+    fn firing(&self, stimulus: Stimulus, method: Method) -> Method {
+        if stimulus == Stimulus::Always {
+            return method.returning(rust!(_fsm::Outcome));
         }
-        let together = self.fire_together(stimulus);
-        rust!({
-            if !_fsm::matches!(rule, #rules::Together) { #told }
-            match rule { #(#arms)* _ => { #together } }
-        })
+        let (event, own) = (self.event_type(), method.parameters.clone());
+        let place = only_if(self.plan.defers, || rust!(place: _fsm::usize,));
+        method.taking(rust!(mut event: #event, #place #own)).returning(self.send_result())
+    }
+
+    /// An expression that fires the picked `rule`. It gives the outcome, which for an event is in a `Result`.
+    pub(super) fn fire_chosen(&self, stimulus: Stimulus) -> TokenStream {
+        let result =
+            |outcome: TokenStream| if stimulus == Stimulus::Event { rust!(_fsm::Ok(#outcome)) } else { outcome };
+        let special = self.special_picks(stimulus).into_iter().map(|pick| {
+            let fired = match (pick, &self.plan.table) {
+                (Pick::Tabled, Some(table)) => self.fire_tabled(table),
+                _ => self.fire_together(stimulus),
+            };
+            let (pick, fired) = (self.pick(stimulus, pick), result(rust!({ #fired })));
+            rust!(#pick => #fired,)
+        });
+        let alone: Vec<RuleId> = self.rules_for(stimulus).filter(|&rule| !self.is_joint(rule)).collect();
+        let (special, pieces): (TokenStream, _) = (special.collect(), self.split(&alone, |_| 1));
+        let is_whole = special.is_empty() && !self.is_large();
+        let fire = |rules: &[RuleId]| {
+            let (picks, fired) = (
+                rules.iter().map(|&id| self.pick(stimulus, Pick::Rule(id))),
+                rules.iter().map(|&id| self.fire_alone(id)),
+            );
+            let others = only_if(!is_whole, || rust!(_ => _fsm::impossible(),));
+            let fired = result(rust!(match rule { #(#picks => { #fired })* #others }));
+            rust!({ hooks.on_rule(context, rule as _fsm::usize); #fired })
+        };
+        let others = match pieces.as_slice() {
+            [all] if is_whole => return fire(all),
+            [[]] => rust!(_ => _fsm::impossible()),
+            [all] => {
+                let fired = fire(all);
+                rust!(_ => #fired)
+            }
+            pieces => {
+                let pieces = pieces.iter().map(|rules| self.fire_apart(stimulus, rules, || fire(rules)));
+                rust!(#(#pieces)* _ => _fsm::impossible())
+            }
+        };
+        rust!(match rule { #special #others })
+    }
+
+    /// An arm that runs the code for some `rules` in a method of its own.
+    fn fire_apart(&self, stimulus: Stimulus, rules: &[RuleId], fire: impl FnOnce() -> TokenStream) -> TokenStream {
+        let place = only_if(self.plan.defers, || rust!(place,));
+        let event = only_if(stimulus == Stimulus::Event, || rust!(event, #place));
+        let call = self.call_piece("fire", Takes::Step, rust!(#event rule), || {
+            let picks = stimulus.picks();
+            self.firing(stimulus, Method::new("Fires one of some of the rules.", fire()).taking(rust!(rule: #picks)))
+        });
+        let (first, last) = (number(rules[0].0), number(rules[rules.len() - 1].0));
+        rust!(#first..=#last => #call,)
+    }
+
+    fn fire_alone(&self, id: RuleId) -> TokenStream {
+        if !matches!(self.chart.rules[id].trigger, Trigger::Defer) {
+            return self.with_payload(id);
+        }
+        let kept = self.defer();
+        rust!(#kept _fsm::Outcome::Deferred)
     }
 
     /// Binds a rule's pattern, and fires it.

@@ -77,7 +77,12 @@ impl Emitter<'_, '_> {
             let leaf = self.first_leaf_below(state);
             rust!(hooks.#listener(context, _fsm::Leaf(#leaf));)
         });
-        self.match_child(state, |child| only_if(!is_quiet(child), || code(child)), |child| self.pattern(child), &quiet)
+        self.match_child(
+            &self.chart.states[state].children,
+            |child| only_if(!is_quiet(child), || code(child)),
+            |child| self.pattern(child),
+            &quiet,
+        )
     }
 
     fn enter_hook(&self, state: StateId) -> TokenStream {

@@ -2,14 +2,20 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::choose::Stimulus;
 use super::fire::{error_pattern, try_pattern};
 use super::method::{Method, Takes};
+use super::rules::{Pick, Stimulus};
 use super::transition::{Parts, Transition};
 use super::{Emitter, only_if};
-use crate::emit::shared::local;
+use crate::emit::shared::{local, number};
 use crate::model::{Rule, RuleId, Trigger};
 use crate::plan::Sharing;
+
+/// The rules that share one place in `chosen`.
+type Lane<'r> = &'r [(RuleId, Parts)];
+
+/// Picks one of a rule's parts, or none.
+type Part<'p> = &'p dyn Fn(RuleId, &Parts) -> Option<TokenStream>;
 
 impl Emitter<'_, '_> {
     /// The domains below which a rule may leave everything: its own, and that of the `else` of its `try`.
@@ -35,8 +41,8 @@ impl Emitter<'_, '_> {
         let any = |is_wanted: fn(&Trigger) -> bool| {
             let rules =
                 self.rules_for(stimulus).filter(|&id| self.is_joint(id) && is_wanted(&self.chart.rules[id].trigger));
-            let names: Vec<&Ident> = rules.map(|id| &self.names.rules[id]).collect();
-            (!names.is_empty()).then(|| rust!(chosen.any(|rule| _fsm::matches!(rule, #(_Rule::#names)|*))))
+            let picks: Vec<TokenStream> = rules.map(|id| self.pick(stimulus, Pick::Rule(id))).collect();
+            (!picks.is_empty()).then(|| rust!(chosen.iter().any(|rule| _fsm::matches!(rule, #(#picks)|*))))
         };
         let defers = any(|trigger| matches!(trigger, Trigger::Defer))?;
         Some(self.call("defers", Takes::Nothing, rust!(chosen), || {
@@ -48,23 +54,28 @@ impl Emitter<'_, '_> {
         }))
     }
 
+    /// A rule's place in `chosen`. Rules that can fire together have different ones, in the order of their regions.
+    pub(super) fn lane(&self, rule: RuleId) -> usize {
+        self.plan.storage.places[self.chart.rules[rule].source].lane
+    }
+
     /// An expression that fires the rules in `chosen`, and gives the outcome.
     pub(super) fn fire_together(&self, stimulus: Stimulus) -> TokenStream {
-        let rules: Vec<(RuleId, Parts)> =
-            self.rules_for(stimulus).filter(|&id| self.is_joint(id)).map(|id| (id, self.joint_parts(id))).collect();
-        let each = |order: TokenStream, part: &dyn Fn(RuleId, &Parts) -> Option<TokenStream>| {
-            let arm = |(id, parts): &(RuleId, Parts)| {
-                let (set, name) = (stimulus.rules(), &self.names.rules[*id]);
-                part(*id, parts).filter(|code| !code.is_empty()).map(|code| rust!(#set::#name => { #code }))
-            };
-            let arms: TokenStream = rules.iter().filter_map(arm).collect();
-            only_if(!arms.is_empty(), || rust!(for rule in chosen.#order() { match rule { #arms _ => {} } }))
-        };
-        let forward = |part: &dyn Fn(RuleId, &Parts) -> Option<TokenStream>| each(rust!(iter), part);
+        let joint = || self.rules_for(stimulus).filter(|&id| self.is_joint(id));
+        // Whether a `try … else` moves is not known when it is chosen.
+        let notes_moves = joint().any(|id| self.chart.rules[id].failure.is_some());
+        let mut rules: Vec<(RuleId, Parts)> = joint().map(|id| (id, self.joint_parts(id, notes_moves))).collect();
+        rules.sort_by_key(|&(id, _)| self.lane(id));
+        let lanes: Vec<Lane> = rules.chunk_by(|one, other| self.lane(one.0) == self.lane(other.0)).collect();
+        let reversed: Vec<Lane> = lanes.iter().rev().copied().collect();
+        let forward = |part: Part| self.each_lane(stimulus, &lanes, notes_moves, part);
         let reverts = |id| self.chart.rules[id].routes().any(|route| route.way == crate::model::Way::Revert);
         let steps = [
-            self.begin_together(stimulus, &rules),
-            each(rust!(reversed), &|_, parts| Some(parts.exits.clone())),
+            rust!(for rule in chosen.iter() {
+                hooks.on_rule(context, rule as _fsm::usize);
+            }),
+            forward(&|_, parts| Some(parts.begin.clone())),
+            self.each_lane(stimulus, &reversed, notes_moves, &|_, parts| Some(parts.exits.clone())),
             // Other regions' actions may still read the fields that a `move` takes from around them.
             forward(&|id, parts| (!self.moves_from_around(id)).then(|| parts.actions.clone())),
             forward(&|id, parts| self.moves_from_around(id).then(|| parts.actions.clone())),
@@ -85,18 +96,46 @@ impl Emitter<'_, '_> {
         });
         let event = only_if(stimulus == Stimulus::Event, || rust!(let mut event = _fsm::Some(event);));
         let (variables, vacant) = (rules.iter().map(|(_, parts)| &parts.variables), self.vacant_storage());
-        rust!(#deferred #event let (mut next, mut outcome) = (#vacant, _fsm::Stayed); #(#variables)* #(#steps)* outcome)
+        let outcome = if notes_moves { rust!(_fsm::Stayed) } else { rust!(chosen.outcome()) };
+        rust!(#deferred #event let (mut next, mut outcome) = (#vacant, #outcome); #(#variables)* #(#steps)* outcome)
     }
 
-    fn begin_together(&self, stimulus: Stimulus, rules: &[(RuleId, Parts)]) -> TokenStream {
-        let arms = rules.iter().filter(|(_, parts)| !parts.begin.is_empty()).map(|(id, Parts { begin, .. })| {
-            let (set, name) = (stimulus.rules(), &self.names.rules[*id]);
-            rust!(#set::#name => { #begin })
-        });
-        rust!(for rule in chosen.iter() {
-            hooks.on_rule(context, rule as _fsm::usize);
-            match rule { #(#arms)* _ => {} }
-        })
+    /// Runs one part of the rule that each of the lanes holds.
+    fn each_lane(&self, stimulus: Stimulus, lanes: &[Lane], notes_moves: bool, part: Part) -> TokenStream {
+        let run = |lane: &Lane| {
+            let arm = |(id, parts): &(RuleId, Parts)| {
+                let code = part(*id, parts).filter(|code| !code.is_empty())?;
+                let pick = self.pick(stimulus, Pick::Rule(*id));
+                Some(rust!(_fsm::Some(#pick) => { #code }))
+            };
+            let (arms, lane): (TokenStream, _) = (lane.iter().filter_map(arm).collect(), number(self.lane(lane[0].0)));
+            only_if(!arms.is_empty(), || rust!(match chosen.lanes[#lane] { #arms _ => {} }))
+        };
+        let pieces = self.split(lanes, |lane| lane.len());
+        let piece = |lanes: &&[Lane]| {
+            let code: TokenStream = lanes.iter().map(run).collect();
+            let is_separable =
+                !notes_moves && lanes.iter().copied().flatten().all(|(id, parts)| self.stands_alone(*id, parts));
+            if pieces.len() == 1 || code.is_empty() || !is_separable {
+                return code;
+            }
+            let call = self.call_piece("step", Takes::Step, rust!(chosen), || {
+                let chosen = self.chosen_type(stimulus);
+                Method::new("Runs one part of a joint step in some of the regions.", code)
+                    .taking(rust!(chosen: &#chosen))
+            });
+            rust!(#call;)
+        };
+        pieces.iter().map(piece).collect()
+    }
+
+    /// Whether a rule's parts need none of the step's variables.
+    fn stands_alone(&self, id: RuleId, parts: &Parts) -> bool {
+        let rule = &self.chart.rules[id];
+        let mut built = rule.routes().flat_map(|route| route.built());
+        parts.variables.is_empty()
+            && rule.bindings().is_empty()
+            && built.all(|state| self.chart.states[state].fields.is_empty())
     }
 
     fn moves_from_around(&self, id: RuleId) -> bool {
@@ -106,9 +145,9 @@ impl Emitter<'_, '_> {
     }
 
     /// A rule's parts, with its bindings and both ends of its `try`.
-    fn joint_parts(&self, id: RuleId) -> Parts {
+    fn joint_parts(&self, id: RuleId, notes_moves: bool) -> Parts {
         let (rule, (main, failure)) = (&self.chart.rules[id], self.transitions(id));
-        let mut parts = self.parts_ending(&main);
+        let mut parts = if notes_moves { self.parts_ending(&main) } else { self.parts(&main) };
         if let Some(value) = &rule.attempt {
             parts = self.attempt_parts(id, &self.splicer().value(value), parts, failure.as_ref());
         }

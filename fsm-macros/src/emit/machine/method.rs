@@ -46,11 +46,17 @@ pub struct Method {
     pub parameters: TokenStream,
     pub returns: TokenStream,
     pub body: TokenStream,
+    /// Whether an optimised build must inline it, so that its result turns into a jump.
+    is_merged: bool,
 }
 
 impl Method {
     pub fn new(doc: impl Into<String>, body: TokenStream) -> Self {
         Self { doc: doc.into(), body, ..Self::default() }
+    }
+
+    pub fn merged(self) -> Self {
+        Self { is_merged: true, ..self }
     }
 
     pub fn taking(self, parameters: TokenStream) -> Self {
@@ -85,6 +91,18 @@ impl Emitter<'_, '_> {
         self.call_for((name, 0), "", takes, arguments, write)
     }
 
+    /// A call of a new method that holds a piece of the one called `name`.
+    pub(super) fn call_piece(
+        &self,
+        name: &str,
+        takes: Takes,
+        arguments: TokenStream,
+        write: impl FnOnce() -> Method,
+    ) -> TokenStream {
+        let key = ("piece", self.methods.written.borrow().len());
+        self.call_for(key, &format!("of_{name}"), takes, arguments, || write().merged())
+    }
+
     /// A call of the method for `key`, whose name ends with `subject`.
     pub(super) fn call_for(
         &self,
@@ -116,9 +134,11 @@ impl Emitter<'_, '_> {
         self.methods.names.borrow_mut().insert(key, name.clone());
         let position = self.methods.written.borrow().len();
         self.methods.written.borrow_mut().push(TokenStream::new());
-        let Method { doc: about, parameters, returns, body } = write();
+        let Method { doc: about, parameters, returns, body, is_merged } = write();
+        let inline =
+            if is_merged { rust!(#[cfg_attr(not(debug_assertions), inline(always))]) } else { rust!(#[inline]) };
         let (about, head) = (doc(about), self.head(&name, takes, &parameters));
-        self.methods.written.borrow_mut()[position] = rust!(#about #[inline] #head #returns { #body });
+        self.methods.written.borrow_mut()[position] = rust!(#about #inline #head #returns { #body });
         name
     }
 

@@ -54,7 +54,7 @@ impl Emitter<'_, '_> {
             let outcome = #woken;
             #steps
             'request: {
-                let mut check = _fsm::Check::NEW;
+                let mut check = _fsm::Check::new();
                 #poisoned if self.is_done() { check.reason = _fsm::Reason::Finished; } else { #granted }
                 return _fsm::Err(_fsm::Rejected::new(_fsm::Request::#request, self.state(), check.reason));
             }

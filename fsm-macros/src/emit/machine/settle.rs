@@ -2,9 +2,9 @@
 
 use proc_macro2::{Literal, TokenStream};
 
-use super::choose::Stimulus;
 use super::fire::outcome;
 use super::method::{Method, Takes};
+use super::rules::Stimulus;
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
 use crate::model::{Signal, Trigger};

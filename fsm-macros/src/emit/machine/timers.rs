@@ -101,7 +101,7 @@ impl Emitter<'_, '_> {
     pub(super) fn fire_timers(&self) -> TokenStream {
         self.call("fire_timers", Takes::Step, rust!(dt), || {
             let rules = || self.plan.timers.iter().flatten().copied();
-            self.declare_rules(&local("_TimerRule"), rules(), false);
+            self.declare_rules(&local("_TimerRule"), rules().map(super::rules::Pick::Rule));
             let offered = self.around(ROOT, &|state, inner| {
                 let own = self.each_timer(state, Access::Read, |rule, timer| {
                     let name = &self.names.rules[rule];

@@ -13,19 +13,19 @@ impl Emitter<'_, '_> {
         if self.chart.is_parallel(state) {
             return children.iter().copied().map(code).collect();
         }
-        self.match_child(state, code, |child| self.pattern(child), &TokenStream::new())
+        self.match_child(children, code, |child| self.pattern(child), &TokenStream::new())
     }
 
-    /// A `match` on the active child of a group, which runs `otherwise` for those without code.
+    /// A `match` on which of a group's `children` is active. It runs `otherwise` for those without code.
     pub(super) fn match_child(
         &self,
-        state: StateId,
+        children: &[StateId],
         mut code: impl FnMut(StateId) -> TokenStream,
         pattern: impl Fn(StateId) -> TokenStream,
         otherwise: &TokenStream,
     ) -> TokenStream {
         let mut arms = TokenStream::new();
-        for &child in &self.chart.states[state].children {
+        for &child in children {
             let code = code(child);
             if !code.is_empty() {
                 let pattern = pattern(child);
@@ -35,7 +35,7 @@ impl Emitter<'_, '_> {
         if arms.is_empty() {
             return otherwise.clone();
         }
-        let slot = self.slot(self.plan.storage.slots_below(state)[0]);
+        let slot = self.slot(self.slot_of(children[0]));
         rust!(match #slot { #arms _ => { #otherwise } })
     }
 
