@@ -9,6 +9,8 @@ mod limits;
 mod model;
 mod plan;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use proc_macro2::TokenStream;
 
