@@ -17,7 +17,7 @@ use proc_macro2::TokenStream;
 use self::diagnostics::Diagnostics;
 use self::syntax::ast::Item;
 
-/// Declares state machines and behaviour trees.
+/// `fsm!` compiles machines and trees to plain Rust, which needs only the crate `fsm-runtime`.
 #[proc_macro]
 pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input.into()).into()
