@@ -18,6 +18,8 @@ pub struct Diagnostics {
     said_once: RefCell<HashSet<String>>,
     /// The words of the declarations that could not be read.
     skipped: RefCell<HashSet<String>>,
+    /// Code for the editor alone, which lets it complete a half-typed name.
+    completions: RefCell<TokenStream>,
 }
 
 impl Diagnostics {
@@ -58,6 +60,10 @@ impl Diagnostics {
         // Comparing every name with every other is too slow for errors that will not be shown.
         if self.was_skipped(&text) || self.errors.borrow().len() > limits::MESSAGES {
             return;
+        }
+        let candidates: Vec<&str> = candidates.into_iter().collect();
+        if self.errors.borrow().len() < limits::COMPLETIONS {
+            self.completions.borrow_mut().extend(completion(name, &candidates));
         }
         match closest(&text, candidates) {
             Some(best) => self.error(name.span(), format!("unknown {kind} `{text}`; did you mean `{best}`?")),
@@ -112,7 +118,23 @@ impl Diagnostics {
                 };
             }
         });
-        errors.chain(warnings).collect()
+        std::iter::once(self.completions.into_inner()).chain(errors).chain(warnings).collect()
+    }
+}
+
+/// Mentions `name` where only the `candidates` could stand.
+fn completion(name: &Ident, candidates: &[&str]) -> TokenStream {
+    let candidates = candidates.iter().map(|candidate| Ident::new_raw(candidate, Span::call_site()));
+    quote! {
+        #[allow(unexpected_cfgs)]
+        const _: () = {
+            #[cfg(rust_analyzer)]
+            {
+                #[allow(warnings)]
+                mod declared { #(pub struct #candidates;)* }
+                declared::#name;
+            }
+        };
     }
 }
 

@@ -1,8 +1,8 @@
 //! The sizes past which a declaration is refused.
 
-/// How deep states, tree nodes and the parentheses of a guard may nest.
+/// How deep states, tree nodes, types, patterns and the parentheses of a guard may nest.
 pub const NESTING: usize = 64;
-/// How deep the brackets of a Rust fragment, or the parts of a type or pattern, may nest.
+/// How deep the brackets of a Rust fragment may nest.
 pub const FRAGMENT_NESTING: usize = 256;
 /// How many states a machine may have. Their indices must fit in a `u16`.
 pub const STATES: usize = 20_000;
@@ -22,3 +22,5 @@ pub const SMALL_MACHINE: usize = 128;
 pub const SMALL_PRODUCT: usize = 256;
 /// How many errors, and how many warnings, one declaration shows.
 pub const MESSAGES: usize = 100;
+/// After how many errors the editor is no longer offered names to complete with.
+pub const COMPLETIONS: usize = 8;

@@ -95,9 +95,9 @@ impl Emitter<'_, '_> {
         let written = rule.syntax.trigger.pattern().into_iter().flat_map(|pattern| &pattern.alternatives);
         let alternatives = written.zip(&rule.events).map(|(alternative, event)| {
             let (Some(name), Some(event)) = (&alternative.event, event) else { return rust!(_) };
-            // At the user's token, so that an error about the pattern points there.
-            let set = Ident::new(&self.names.event.name.to_string(), name.span());
-            let path = quote::quote_spanned!(name.span()=> #set::#name);
+            // At the rule's keyword, so that an error points at the rule, and the editor sees only the event at its name.
+            let set = Ident::new(&self.names.event.name.to_string(), rule.syntax.span);
+            let path = quote::quote_spanned!(rule.syntax.span=> #set::#name);
             match (alternative.payload.as_ref().filter(|_| with_payloads), &self.chart.events[*event].syntax.fields) {
                 (Some(payload), _) => rust!(#path #payload),
                 (None, Fields::Unit) => path,

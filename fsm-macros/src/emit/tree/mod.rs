@@ -32,9 +32,10 @@ pub fn tree(plan: &Plan) -> TokenStream {
 
     let (types, api, traits) = (emitter.shared.saveable(|saves| emitter.types(saves)), emitter.api(), emitter.traits());
     let (nodes, halts, declared) = (emitter.nodes(), emitter.halts(), emitter.splicer().declared_functions());
+    // The editor completes a fragment only if nothing before it changes as it is typed, so what quotes it comes last.
     let own = emitter.implementation(None, &rust!(#api #nodes #halts #declared));
     let hidden = emitter.shared.hidden(&rust!(#own #traits));
-    rust!(#types #hidden)
+    rust!(#hidden #types)
 }
 
 impl<'a> Emitter<'_, 'a> {

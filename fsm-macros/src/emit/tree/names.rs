@@ -70,7 +70,8 @@ fn stem(tree: &Tree, id: NodeId) -> String {
     };
     let mut words = Vec::new();
     collect_words(written, &mut words);
-    let subject = words.iter().find(|(_, is_called)| *is_called).or(words.last());
+    // Not the last word, since a name that changed as the user typed would stop the editor's completion.
+    let subject = words.iter().find(|(_, is_called)| *is_called).or(words.first());
     let subject = subject.map_or_else(|| written.first().map(ToString::to_string), |(word, _)| Some(word.clone()));
     let subject = subject.unwrap_or_default().replace(|letter: char| !letter.is_ascii_alphanumeric(), " ");
     format!("{} {subject}", tree.nodes[id].syntax.head[0]).to_snake_case()

@@ -61,7 +61,7 @@ impl Emitter<'_, '_> {
         let dt = facts.takes_dt.then(|| rust!(, dt: #time));
         let frame = facts.takes_frame.then(|| rust!(, frame: &mut _fsm::Frame));
         let head = self.private_method(&self.names.methods[id], &rust!(#dt #frame));
-        let about = doc(format_args!("`{}`", node.text()));
+        let about = doc(format_args!("Runs one `{}`.", node.syntax.head[0]));
 
         let (abandon, clear, slot) = (self.abandon(id), self.clear(id), &self.names.slots[id]);
         let (refusal, cool) = match &node.kind {
