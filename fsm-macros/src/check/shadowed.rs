@@ -189,15 +189,15 @@ impl Shadows<'_, '_> {
                 chart.states[chart.rules[rival].source].name
             ),
             Loss::To(rival) => {
-                format!("`{}` always wins first; move this rule above it", rule_text(&chart.rules[rival]))
+                format!("`{}` always wins first; move that one down", rule_text(&chart.rules[rival]))
             }
             Loss::ToSeveral => "the rules that are tried before it cover every case; narrow one of them".to_owned(),
             Loss::ToChildren => format!("the states inside `{state}` always take the event first; guard their rules"),
             Loss::TooLate(exit) => {
-                format!("`{}` leaves `{state}` first; guard that rule", rule_text(&chart.rules[exit]))
+                format!("`{}` leaves `{state}` first; guard that one", rule_text(&chart.rules[exit]))
             }
         };
-        format!("this rule never fires: {reason}, or remove this one")
+        format!("this rule never fires: {reason}, or remove this rule")
     }
 }
 

@@ -141,12 +141,9 @@ pub struct Target<'a> {
 }
 
 pub struct Value<'a> {
-    pub name: &'a Ident,
     /// A field that it is for.
     pub field: FieldId,
     pub code: Code<'a>,
-    /// Whether it belongs to the `else`, and so only to the last route.
-    pub is_fallback: bool,
 }
 
 impl<'a> Rule<'a> {

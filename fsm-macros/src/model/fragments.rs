@@ -41,7 +41,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_declared(&self, name: &String) -> bool {
-        self.context.contains(name)
+        // An `impl Trait` stands in for a parameter's type that could not be read.
+        let is_typed = |index: usize| !matches!(self.scope.header.context[index].ty, syn::Type::ImplTrait(_));
+        self.context.iter().position(|parameter| parameter == name).is_some_and(is_typed)
             || self.fields.contains_key(name)
             || self.guards.contains_key(name)
             || self.actions.contains_key(name)

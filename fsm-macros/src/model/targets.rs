@@ -47,7 +47,7 @@ impl<'a> Builder<'a> {
                 let code = self.names.code(fragment, locals, Role::Action);
                 let field = code.as_ref().and_then(|_| self.supply(&mut target, name, state, is_fallback));
                 is_whole &= field.is_some();
-                target.values.extend(field.zip(code).map(|(field, code)| Value { name, field, code, is_fallback }));
+                target.values.extend(field.zip(code).map(|(field, code)| Value { field, code }));
             }
         }
         if is_whole {
@@ -135,7 +135,7 @@ impl<'a> Builder<'a> {
             let (Some(&first), Some(Destination { name, .. })) = (missing.first(), written.first()) else { continue };
             let names = || missing.iter().map(|&field| &fields[field].syntax.name);
             let message = format!(
-                "this enters `{}` without {}; write `{name} {{ {} }}`, or give the field a starting value",
+                "this enters `{}` without {}; write `{name} {{ {} }}`, or declare a starting value",
                 self.chart.states[fields[first].owner].name,
                 diagnostics::list(names(), "and"),
                 names().map(|field| format!("{field}: …")).collect::<Vec<_>>().join(", "),

@@ -1,6 +1,6 @@
 //! Outer attributes: the ones that pass through, and the `#[fsm(…)]` ones that do not.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream};
+use proc_macro2::{Delimiter, Group, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
@@ -63,10 +63,6 @@ impl Attributes {
         for attribute in self.passed.iter().filter(|attribute| !attribute.path().is_ident("doc")) {
             diagnostics.error_over(attribute, format!("{what} takes only doc comments and `#[fsm(…)]`; remove this"));
         }
-    }
-
-    pub fn span(&self) -> Option<Span> {
-        self.passed.first().map(|attribute| attribute.pound_token.span)
     }
 }
 

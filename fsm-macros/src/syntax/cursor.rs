@@ -5,10 +5,11 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use syn::parse::Parser;
-use syn::{Error, Result, Type};
+use syn::{Error, Result};
 
+use super::text_of;
 use crate::diagnostics::Diagnostics;
 
 pub struct Cursor<'d> {
@@ -158,8 +159,10 @@ impl<'d> Cursor<'d> {
                 Delimiter::Parenthesis => "(…)".to_owned(),
                 Delimiter::None => group.to_string(),
             },
-            Some(_) if self.is_punct(0, "=>") => "=>".to_owned(),
-            Some(_) if self.is_punct(0, "->") => "->".to_owned(),
+            Some(_) if self.is_punct(0, "=>") || self.is_punct(0, "->") => {
+                let arrow: TokenStream = self.trees[self.at..][..2].iter().cloned().collect();
+                return Error::new_spanned(&arrow, format!("expected {what}, found `{}`", text_of(arrow.clone())));
+            }
             Some(tree) => tree.to_string(),
         };
         Error::new(self.span(), format!("expected {what}, found `{found}`"))
@@ -203,16 +206,6 @@ impl<'d> Cursor<'d> {
         let trees = self.take(count);
         super::depth::check(&trees, 0)?;
         parser.parse2(trees.into_iter().collect()).map_err(|error| relocate(error, self.previous_span()))
-    }
-
-    /// Reports a type that is missing or wrong, and gives one that rustc finds no further fault with.
-    pub fn type_or_error(&self, ty: Result<Type>) -> Type {
-        ty.unwrap_or_else(|error| {
-            // rustc shows an error only once if it has the same text and place.
-            let ty = Type::Verbatim(error.to_compile_error());
-            self.diagnostics.report(error);
-            ty
-        })
     }
 
     /// The items of a comma-separated list that fills this cursor.

@@ -32,12 +32,11 @@ impl Definitions {
             cursor.diagnostics.error(span, "a field is always mutable outside guards; remove `mut`");
         }
         let name = cursor.name("the field's name")?;
-        let colon = cursor.punct(":", &format!("the field's type, as in `let {name}: u32`"));
+        cursor.punct(":", &format!("the field's type, as in `let {name}: u32`"))?;
         let length = cursor.type_length(|ahead| {
             cursor.is_punct(ahead, "=") || cursor.is_punct(ahead, ",") || cursor.starts_item_after_type(ahead)
         });
-        let ty = cursor.rust(length, "a type", Type::parse);
-        let ty = cursor.type_or_error(colon.and(ty));
+        let ty = cursor.rust(length, "a type", Type::parse)?;
         let start =
             cursor.eat_punct("=").map(|_| cursor.expression(Until::default(), "a starting value")).transpose()?;
         self.fields.push(Field { attributes, name, ty, start });
@@ -46,16 +45,15 @@ impl Definitions {
 
     fn guard(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
         let (name, parameters) = (cursor.name("the guard's name")?, typed_parameters(cursor)?);
-        let is_block = cursor.is_group(0, Delimiter::Brace);
-        if is_block {
-            cursor.diagnostics.error(cursor.span(), format!("a guard is written `guard {name} = …;`"));
-        }
-        let equals = if is_block { Ok(cursor.span()) } else { cursor.punct("=", "`=` and the guard's condition") };
+        let equals = if cursor.is_group(0, Delimiter::Brace) {
+            Err(Error::new(cursor.span(), format!("a guard is written `guard {name} = …;`")))
+        } else {
+            cursor.punct("=", "`=` and the guard's condition")
+        };
         // The name stays declared after a mistake, so that its uses are not reported too.
         let (body, result) = match equals.and_then(|_| Guard::parse(cursor, false)) {
-            Ok(body) if is_block => (body, cursor.end_block()),
             Ok(body) => (body, cursor.end_item()),
-            Err(error) => (Guard::placeholder(name.span()), Err(error)),
+            Err(error) => (Guard::placeholder(), Err(error)),
         };
         self.guards.push(Definition { attributes, name, parameters, body });
         result
@@ -78,7 +76,7 @@ fn typed_parameters(cursor: &mut Cursor) -> Result<Vec<TypedPattern>> {
     cursor.inside(&group).separated(|cursor| {
         let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ":") || cursor.is_punct(ahead, ","));
         let pattern = Pattern::parse(cursor, length)?;
-        Ok(TypedPattern { pattern, ty: cursor.parameter_type() })
+        Ok(TypedPattern { pattern, ty: cursor.parameter_type()? })
     })
 }
 
@@ -88,10 +86,9 @@ impl Cursor<'_> {
     }
 
     /// The `: Type` of a parameter.
-    pub fn parameter_type(&mut self) -> Type {
-        let colon = self.punct(":", "`:` and the parameter's type");
-        let ty = self.type_before_comma();
-        self.type_or_error(colon.and(ty))
+    pub fn parameter_type(&mut self) -> Result<Type> {
+        self.punct(":", "`:` and the parameter's type")?;
+        self.type_before_comma()
     }
 
     /// A comma-separated list of expressions and blocks.

@@ -16,16 +16,16 @@ pub fn check(trees: &[TokenTree], outer: usize) -> Result<()> {
         let is_alternative = symbol == '|' && previous == ' ' && symbol_of(trees.get(index + 1)) != '|';
         match tree {
             TokenTree::Group(group) => {
-                refuse(group.span_open(), depth)?;
+                refuse(group.span_open(), depth, limits::NESTING)?;
                 check(&group.stream().into_iter().collect::<Vec<_>>(), depth + 1)?;
             }
             TokenTree::Ident(word) if !is_keyword(&word.to_string()) => {}
             TokenTree::Literal(_) => {}
             _ if ":#'".contains(symbol) => {}
-            _ if symbol == '>' && previous != '-' => drop(angles.pop()),
+            _ if symbol == '>' && previous != '-' => depth = angles.pop().map_or(depth, |inside| inside - 1),
             _ if ",;".contains(symbol) || is_alternative => depth = angles.last().copied().unwrap_or(outer),
             _ => {
-                refuse(tree.span(), depth)?;
+                refuse(tree.span(), depth, limits::NESTING)?;
                 depth += 1;
                 angles.extend((symbol == '<').then_some(depth));
             }
@@ -39,12 +39,10 @@ fn symbol_of(tree: Option<&TokenTree>) -> char {
     if let Some(TokenTree::Punct(punct)) = tree { punct.as_char() } else { ' ' }
 }
 
-/// Refuses to go below `depth`, if that is the limit.
-pub fn refuse(span: Span, depth: usize) -> Result<()> {
-    if depth < limits::FRAGMENT_NESTING {
+/// Refuses to go below `depth`, if that is the `limit`.
+pub fn refuse(span: Span, depth: usize, limit: usize) -> Result<()> {
+    if depth < limit {
         return Ok(());
     }
-    let message =
-        format!("this nests more than {} deep; move it into a function or a type alias", limits::FRAGMENT_NESTING);
-    Err(Error::new(span, message))
+    Err(Error::new(span, format!("this nests more than {limit} deep; move it into a function or a type alias")))
 }

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Error, Result};
 
 use super::depth;
+use crate::limits;
 
 #[derive(Clone)]
 pub struct Fragment {
@@ -120,7 +121,7 @@ impl Fragment {
                 TokenTree::Punct(symbol) => self.may_return |= symbol.as_char() == '?',
                 TokenTree::Literal(literal) => self.scan_format_string(&literal.to_string()),
                 TokenTree::Group(group) => {
-                    depth::refuse(group.span_open(), place.depth)?;
+                    depth::refuse(group.span_open(), place.depth, limits::FRAGMENT_NESTING)?;
                     let follows_name = index > 0 && !matches!(trees[index - 1], TokenTree::Punct(_));
                     self.calls |= follows_name || punct(index.checked_sub(1), '!') || punct(index.checked_sub(1), '>');
                     let is_certain = starts_statement && group.delimiter() == Delimiter::Brace;

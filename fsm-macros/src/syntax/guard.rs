@@ -20,7 +20,6 @@ pub enum Formula<Atom> {
 }
 
 pub struct Guard {
-    pub span: Span,
     pub trees: Vec<TokenTree>,
     pub formula: Formula<Atom>,
 }
@@ -69,14 +68,14 @@ impl<Atom> Formula<Atom> {
 impl Guard {
     /// With `before_block`, a `{ … }` ends the guard.
     pub fn parse(cursor: &mut Cursor, before_block: bool) -> Result<Self> {
-        let (span, start) = (cursor.span(), cursor.position());
+        let start = cursor.position();
         let formula = any(cursor, Until { logic: true, block: before_block }, 0)?;
-        Ok(Self { span, trees: cursor.since(start).to_vec(), formula })
+        Ok(Self { trees: cursor.since(start).to_vec(), formula })
     }
 
     /// Stands in for a guard that could not be read.
-    pub fn placeholder(span: Span) -> Self {
-        Self { span, trees: Vec::new(), formula: Formula::TRUE }
+    pub fn placeholder() -> Self {
+        Self { trees: Vec::new(), formula: Formula::TRUE }
     }
 
     pub fn text(&self) -> String {

@@ -82,7 +82,12 @@ fn context(mut cursor: Cursor) -> Vec<Parameter> {
             cursor.diagnostics.error(span, "each fragment gets its own copy of this; to change it, take `&mut`");
         }
         if let Ok(name) = cursor.name("a name") {
-            let ty = cursor.parameter_type();
+            let ty = cursor.diagnostics.keep(cursor.parameter_type()).unwrap_or_else(|| {
+                // Callers can still pass anything, and the fragments that mention it are left out.
+                cursor.diagnostics.skip([name.to_string()]);
+                cursor.skip(cursor.type_length(|ahead| cursor.is_punct(ahead, ",")));
+                syn::parse_quote!(impl ::core::marker::Sized)
+            });
             match context.iter().find(|first| first.name == name) {
                 Some(first) => {
                     cursor.diagnostics.duplicate(first.name.span(), name.span(), format!("`{name}`"), "rename one");

@@ -29,7 +29,7 @@ pub use self::cursor::is_keyword;
 pub use self::expression::count_arguments;
 pub use self::fragment::{Fragment, macro_arguments, name_of};
 pub use self::guard::{Atom, Formula, Guard};
-pub use self::options::{Clock, Level, Lint, Options};
+pub use self::options::{Clock, Level, Lint};
 pub use self::pattern::{Alternative, EventPattern, Pattern, is_binding};
 pub use self::text::{text_of, words_of};
 pub use self::time::Length;

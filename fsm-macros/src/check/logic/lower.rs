@@ -103,6 +103,8 @@ impl<'c> Lowering<'c> {
             Test::Declared(call) => self.declared(call, view),
             Test::Rust(code) => match code.fragment.trees.as_slice() {
                 [TokenTree::Ident(word)] if word == "true" => Formula::TRUE,
+                // It is how a rule is switched off for a while, which should not fail the build.
+                [TokenTree::Ident(word)] if word == "false" => unknown(self.fresh()),
                 trees => unknown(self.value(code, trees, code.fragment.calls, view)),
             },
             Test::Let(pattern, _) => {

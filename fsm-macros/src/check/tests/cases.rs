@@ -42,6 +42,7 @@ fn guards_that_may_differ_do_not_shadow() {
         "on Go if above(c.roll()); on Go if above(c.roll());",
         "on Pair(n, _) if n > 1; on Pair(_, n) if n > 1;",
         "when let Some(x) = c.next && x > 1; when let Some(x) = c.last && x > 1;",
+        "on Go if false; on Go if false;",
         "after 1s if a; after 1s if a;",
     ] {
         assert!(!is_shadowed(rules), "{rules}");
