@@ -2,7 +2,9 @@
 
 mod cases;
 mod large;
+mod manual;
 mod random;
+mod robustness;
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{self, Chart};
@@ -24,4 +26,12 @@ fn findings(source: &str) -> Vec<String> {
 /// The findings when whole configurations are searched no further than `budget`. A large machine gets none.
 fn findings_within(source: &str, budget: usize) -> Vec<String> {
     inspect(source, |chart, diagnostics| super::Checker::new(chart, diagnostics).check_all(budget)).1
+}
+
+/// Every message about a declaration, whatever stage it comes from.
+fn findings_with_mistakes(source: &str) -> Vec<String> {
+    let items = syntax::parse(source.parse().unwrap());
+    let [(Some(ast::Item::Machine(syntax)), diagnostics)] = items.as_slice() else { panic!("no machine in {source}") };
+    super::machine(&model::machine(syntax, diagnostics), diagnostics);
+    diagnostics.messages()
 }

@@ -1,0 +1,33 @@
+use fsm_runtime::fsm;
+
+fsm! {
+    struct Wrong { state A; }
+
+    machine Stray: Clone { state A; }
+
+    machine Parameters(mut a: u8, b, &self, c: u8, c: u8; d: u8) { state A; }
+
+    machine Empty {}
+
+    machine Twin { state A; }
+    machine Twin { state B; }
+
+    machine Items {
+        events<T> { Go, #[fsm(allow(unused))] Stop, Set { level: u8 = 1 } }
+        assert always in(A);
+
+        #[cfg(test)]
+        initial initial state A {
+            validate = true;
+            use Other;
+            #[inline]
+            on Go => B;
+        }
+        state B;
+    }
+
+    state Outside;
+    state AlsoOutside { on Go => Outside; }
+}
+
+fn main() {}
