@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::Expr::{Binary, Cast, Closure, Range, RawAddr, Reference, Unary};
 use syn::ext::IdentExt;
 use syn::{Error, Result};
 
@@ -17,6 +18,8 @@ pub struct Fragment {
     pub may_return: bool,
     /// Whether it calls anything, and so may give a different value each time.
     pub calls: bool,
+    /// Whether it holds a `loop` or calls a free function, either of which may have the type `!`.
+    pub may_diverge: bool,
     /// An `.await` outside any `async` block.
     pub awaits: Option<Span>,
 }
@@ -47,13 +50,20 @@ struct Place {
 
 impl Fragment {
     pub fn new(trees: Vec<TokenTree>) -> Result<Self> {
-        let mut fragment =
-            Self { trees: vec![], mentions: vec![], raises: vec![], may_return: false, calls: false, awaits: None };
+        let mut fragment = Self {
+            trees: vec![],
+            mentions: vec![],
+            raises: vec![],
+            may_return: false,
+            may_diverge: false,
+            calls: false,
+            awaits: None,
+        };
         fragment.scan(&trees, Place { depth: 0, is_certain: true, in_async_block: false })?;
         if fragment.mentions("move") {
             fragment.mentions.iter_mut().for_each(|mention| mention.may_move = true);
         }
-        Ok(Self { trees, ..fragment })
+        Ok(Self { trees: trees.into_iter().map(with_precedence).collect(), ..fragment })
     }
 
     pub fn span(&self) -> Span {
@@ -114,6 +124,7 @@ impl Fragment {
                         }
                     } else {
                         self.may_return |= name == "return";
+                        self.may_diverge |= name == "loop" || is_function_call(&name, trees.get(index + 1));
                         in_async_block |= name == "async";
                         self.mentions.push(Mention { name, may_move: !punct(Some(index + 1), '.') });
                     }
@@ -147,6 +158,31 @@ impl ToTokens for Fragment {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(self.trees.iter().cloned());
     }
+}
+
+/// Puts parentheses around a `$expr` that needs them: rustc ignores its invisible ones in what a macro returns.
+fn with_precedence(tree: TokenTree) -> TokenTree {
+    let TokenTree::Group(group) = &tree else { return tree };
+    let is_loose = group.delimiter() == Delimiter::None
+        && matches!(
+            syn::parse2(group.stream()),
+            Ok(Binary(_) | Cast(_) | Closure(_) | Range(_) | RawAddr(_) | Reference(_) | Unary(_))
+        );
+    // Rebuilding a group would lose the spans of its two delimiters.
+    if !is_loose && !holds_invisible(group) {
+        return tree;
+    }
+    let delimiter = if is_loose { Delimiter::Parenthesis } else { group.delimiter() };
+    let mut copy = Group::new(delimiter, group.stream().into_iter().map(with_precedence).collect());
+    copy.set_span(if is_loose { Span::call_site().located_at(group.span()) } else { group.span() });
+    copy.into()
+}
+
+fn holds_invisible(group: &Group) -> bool {
+    group.stream().into_iter().any(|tree| match tree {
+        TokenTree::Group(inner) => inner.delimiter() == Delimiter::None || holds_invisible(&inner),
+        _ => false,
+    })
 }
 
 /// An identifier's text, without `r#`.
@@ -183,6 +219,11 @@ fn raised_event(raise: &Ident, arguments: &Group) -> Result<Ident> {
 /// The standard macros that are common in fragments, and need no closure around them.
 fn never_returns(name: &str) -> bool {
     matches!(name, "assert" | "assert_eq" | "eprintln" | "format" | "matches" | "print" | "println" | "vec")
+}
+
+fn is_function_call(name: &str, next: Option<&TokenTree>) -> bool {
+    let has_arguments = matches!(next, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis);
+    has_arguments && !name.starts_with(char::is_uppercase) && !super::cursor::is_keyword(name)
 }
 
 fn is_punct(tree: Option<&TokenTree>, symbol: char) -> bool {

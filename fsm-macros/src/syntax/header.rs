@@ -1,8 +1,8 @@
 //! The line that opens a machine or tree.
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenTree};
 use syn::parse::Parse;
-use syn::{Generics, Result, Visibility, WhereClause};
+use syn::{Generics, Result, VisRestricted, Visibility, WhereClause};
 
 use super::ast::{Header, Parameter};
 use super::attributes::Attributes;
@@ -52,7 +52,12 @@ fn visibility(cursor: &mut Cursor) -> Result<Visibility> {
         _ if cursor.word(0) == "pub" => 1 + usize::from(cursor.is_group(1, Delimiter::Parenthesis)),
         _ => return Ok(Visibility::Inherited),
     };
-    cursor.rust(length, "a visibility", Visibility::parse)
+    let mut visibility = cursor.rust(length, "a visibility", Visibility::parse)?;
+    // It starts many generated items. As a token of a user's `macro_rules!`, it would make lints take them for theirs.
+    if let Visibility::Public(word) | Visibility::Restricted(VisRestricted { pub_token: word, .. }) = &mut visibility {
+        word.span = Span::mixed_site().located_at(word.span);
+    }
+    Ok(visibility)
 }
 
 fn keyword(cursor: &mut Cursor, keywords: &[&'static str]) -> Result<&'static str> {

@@ -45,7 +45,7 @@ impl Emitter<'_, '_> {
         });
         let members = self.machine_members().into_iter().map(|Member { name, value, .. }| rust!(#name: #value));
         let (asyncness, wait, generics) = (self.shared.asyncness(), self.shared.wait(), self.method_generics());
-        let (parameters, passed) = (context.parameters(), context.arguments(&context.all()));
+        let (parameters, passed) = (context.parameters(), context.forwarded());
         rust! {
             /// Enters the initial states, and runs to completion.
             #[inline]
@@ -134,7 +134,7 @@ impl Emitter<'_, '_> {
         let (plain, with) = (local(name), local(&format!("{name}_with")));
         let (own, types): (Vec<_>, Vec<_>) = parameter.iter().map(|(name, ty)| (local(name), ty)).unzip();
         let (generics, parameters, hooks) = (self.method_generics(), context.parameters(), self.hooks_parameter());
-        let (passed, packed) = (context.arguments(&context.all()), context.packed());
+        let (passed, packed) = (context.forwarded(), context.packed());
         rust! {
             #about
             #errors
@@ -144,6 +144,7 @@ impl Emitter<'_, '_> {
             }
 
             #with_about
+            #errors
             #[inline]
             #visibility #asyncness fn #with #generics(#receiver, #parameters #(#own: #types,)* #hooks) -> #returns {
                 let context = #packed;

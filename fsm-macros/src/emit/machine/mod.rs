@@ -57,8 +57,6 @@ pub fn machine(plan: &Plan) -> TokenStream {
     let (private, items) = emitter.methods.finish();
     let (name, (generics, arguments, bounds)) = (&header.name, header.generics.split_for_impl());
     let hidden = shared.hidden(&rust! {
-        // Every method takes the context as declared, whatever part of it that method needs.
-        #[allow(clippy::ptr_arg)]
         impl #generics #name #arguments #bounds {
             #(#public)*
             #private

@@ -1,7 +1,7 @@
 //! The context parameters, and the one `context: &mut C` that carries them through private methods and hooks.
 
 use heck::ToUpperCamelCase;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Lifetime, Type, TypeParamBound};
 
@@ -56,13 +56,28 @@ impl<'a> Context<'a> {
 
     /// The parameters of a public method, each followed by a comma.
     pub fn parameters(&self) -> TokenStream {
-        let (names, types) = (self.declared.iter().map(|parameter| &parameter.name), &self.types);
+        let (names, types) = (self.public_names(), &self.types);
         rust!(#(#names: #types,)*)
+    }
+
+    /// A public method's parameters as the arguments of another, each followed by a comma.
+    pub fn forwarded(&self) -> TokenStream {
+        let names = self.public_names();
+        rust!(#(#names,)*)
+    }
+
+    /// The user's names as the macro's tokens, so that passing on `_unused` is not held against the user.
+    fn public_names(&self) -> impl Iterator<Item = Ident> {
+        self.declared.iter().map(|parameter| {
+            let mut name = parameter.name.clone();
+            name.set_span(Span::call_site().located_at(name.span()));
+            name
+        })
     }
 
     /// The `&mut C` made of a public method's parameters.
     pub fn packed(&self) -> TokenStream {
-        let names = self.declared.iter().map(|parameter| &parameter.name);
+        let names = self.public_names();
         match self.declared.len() {
             1 if self.is_mutable(0) => rust!(#(#names)*),
             1 => rust!(&mut { #(#names)* }),

@@ -69,6 +69,8 @@ impl<'s, 'a> Shared<'s, 'a> {
     pub fn hidden(&self, items: &TokenStream) -> TokenStream {
         let runtime = &self.runtime;
         rust! {
+            // Every method takes the context as declared, whatever part of it that method needs.
+            #[allow(clippy::ptr_arg, clippy::too_many_arguments)]
             const _: () = {
                 use #runtime as _fsm;
                 #items

@@ -41,7 +41,9 @@ impl Splicer<'_, '_> {
                 let (names, body) = (self.names(code, Access::Write), self.rewritten(code));
                 let body = self.bounded(code, rust!(#body;), true);
                 let end = code.fragment.may_return.then(|| rust!(;));
-                rust!({ #names #body #end })
+                // After a bare `process::exit(0)`, rustc would call the rest of the rule unreachable.
+                let maybe = (code.fragment.may_diverge && end.is_none()).then(|| rust!(if true));
+                rust!(#maybe { #names #body #end })
             }
         };
         actions.iter().map(run).collect()
