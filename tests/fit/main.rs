@@ -1,0 +1,7 @@
+//! Machines among the types, failures and executors of real programs.
+
+mod asynchronous;
+mod failure;
+mod reported;
+mod support;
+mod types;
