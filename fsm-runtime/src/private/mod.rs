@@ -30,7 +30,7 @@ pub use core::{fmt, matches};
 pub use self::blend::Blend;
 pub use self::joint::Chosen;
 pub use self::memory::{Memory, ReturnPoint, Set};
-pub use self::nested::{Nested, ready, same_tick};
+pub use self::nested::{Immediate, Nested, ready, same_tick};
 pub use self::queue::{Chain, List, Queued, Raised};
 pub use self::saving::*;
 pub use self::table::{pack, unpack};

@@ -27,6 +27,7 @@ pub trait Nested {
     fn rest(&mut self, _dt: impl Time) {}
 }
 
+#[diagnostic::do_not_recommend]
 impl<M: Machine> Nested for M {
     type Update = Outcome;
 
@@ -49,6 +50,15 @@ pub const fn same_tick(inner_nanos: u64, outer_nanos: u64) {
     assert!(inner_nanos == 0 || inner_nanos == outer_nanos, "this has a different `tick`; give both the same");
 }
 
+/// The result of a call on a tree or a sync machine.
+#[diagnostic::on_unimplemented(message = "only an `async machine` can `use` an async machine", label = "this is async")]
+pub trait Immediate {
+    /// Itself. An associated type that fails to resolve stops further errors.
+    type Result;
+
+    fn now(self) -> Self::Result;
+}
+
 /// The result of a call on a sync or an async machine. `Kind` keeps the two implementations apart.
 pub trait MaybeFuture<Kind> {
     type Future: Future;
@@ -69,6 +79,16 @@ impl<F: Future> MaybeFuture<Later> for F {
 
 macro_rules! immediate {
     ($($result:ty),+) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Immediate for $result {
+            type Result = Self;
+
+            #[inline]
+            fn now(self) -> Self {
+                self
+            }
+        }
+
         impl MaybeFuture<Now> for $result {
             type Future = Ready<Self>;
 

@@ -1,8 +1,6 @@
 //! The trees and machines that states run with `use`.
 
 use proc_macro2::TokenStream;
-use quote::quote_spanned;
-use syn::spanned::Spanned;
 
 use super::{Emitter, only_if};
 use crate::emit::shared::{Access, Storage, local, number};
@@ -24,7 +22,7 @@ impl Emitter<'_, '_> {
 
     pub(super) fn start_nested(&self, state: StateId) -> TokenStream {
         let starts = self.chart.states[state].uses.iter().map(|nested| {
-            let (names, call) = self.nested_call(nested, "start", &rust!());
+            let (names, call) = self.nested_call(nested, "start");
             let check = self.shared.same_tick(&self.chart.scope.fields[nested.field].syntax.ty);
             rust!({ #check #names #call; })
         });
@@ -37,7 +35,7 @@ impl Emitter<'_, '_> {
 
     pub(super) fn stop_nested(&self, state: StateId) -> TokenStream {
         let stop = |nested| {
-            let (names, call) = self.nested_call(nested, "stop", &rust!());
+            let (names, call) = self.nested_call(nested, "stop");
             rust!({ #names #call; })
         };
         self.chart.states[state].uses.iter().rev().map(stop).collect()
@@ -46,7 +44,7 @@ impl Emitter<'_, '_> {
     /// Statements that update what a state runs, and queue the end of a tree.
     pub(super) fn update_nested(&self, state: StateId) -> TokenStream {
         let update = |nested: &Use| {
-            let (names, call) = self.nested_call(nested, "update", &rust!(dt));
+            let (names, call) = self.nested_call(nested, "update");
             let signal = |signal, status| {
                 let name = self.plan.signals.contains(&signal).then(|| self.signal_name(signal))?;
                 Some(rust!(_fsm::Status::#status => raised.signal(_Signal::#name),))
@@ -88,24 +86,13 @@ impl Emitter<'_, '_> {
     }
 
     /// Statements that bind `nested` and its arguments, and then a call of its `method`.
-    fn nested_call(&self, nested: &Use, method: &str, last: &TokenStream) -> (TokenStream, TokenStream) {
-        let (scope, context) = (&self.chart.scope, &self.shared.context);
+    fn nested_call(&self, nested: &Use, method: &str) -> (TokenStream, TokenStream) {
+        let (scope, context, written) = (&self.chart.scope, &self.shared.context, nested.arguments.as_ref());
+        let others = written.iter().flat_map(|code| &code.fields).filter(|&&field| field != nested.field);
         let mut fields = vec![(nested.field, local("nested"))];
-        let (parameters, arguments) = match &nested.arguments {
-            None => (context.all(), context.arguments(&context.all())),
-            Some(code) => {
-                let others = code.fields.iter().filter(|&&field| field != nested.field);
-                fields.extend(others.map(|&field| (field, scope.fields[field].syntax.name.clone())));
-                (code.context.clone(), crate::emit::shared::with_comma(self.splicer().rewritten(code)))
-            }
-        };
-        let (parameters, fields, receiver) =
-            (context.bind(&parameters), self.bind(&fields, Access::Write), local("nested"));
-        // At the user's type, so that a wrong context or time type is reported there.
-        let ty = &scope.fields[nested.field].syntax.ty;
-        let method = proc_macro2::Ident::new(method, ty.span());
-        let call = quote_spanned!(ty.span()=> <#ty>::#method(#receiver, #arguments #last));
-        let call = if scope.header.asyncness.is_some() { rust!(_fsm::ready(#call).await) } else { call };
-        (rust!(#parameters #fields), call)
+        fields.extend(others.map(|&field| (field, scope.fields[field].syntax.name.clone())));
+        let parameters = context.bind(&written.map_or_else(|| context.all(), |code| code.context.clone()));
+        let fields = self.bind(&fields, Access::Write);
+        (rust!(#parameters #fields), self.shared.call_nested(&scope.fields[nested.field].syntax.ty, method, written))
     }
 }

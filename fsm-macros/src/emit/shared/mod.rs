@@ -5,6 +5,7 @@ mod declared;
 mod derives;
 mod generics;
 mod names;
+mod nested;
 mod saving;
 mod splice;
 
@@ -15,6 +16,7 @@ pub use self::context::Context;
 pub use self::derives::Derives;
 pub use self::generics::{marker, narrowed};
 pub use self::names::{Names, generated, local, snake};
+pub use self::nested::span_of_use;
 pub use self::splice::{Access, Splicer, Storage, with_comma};
 use crate::model::{ActionId, FieldId, GuardId, List, Scope, Start};
 use crate::syntax::Clock;
@@ -108,15 +110,6 @@ impl<'s, 'a> Shared<'s, 'a> {
     pub fn type_name(&self, prefix: &str, suffix: &str) -> Ident {
         let name = crate::syntax::name_of(&self.scope.header.name);
         Ident::new(&format!("{prefix}{name}{suffix}"), Span::call_site())
-    }
-
-    /// Refuses to compile if `ty`, which is run with `use`, counts ticks of another length.
-    pub fn same_tick(&self, ty: &syn::Type) -> Option<TokenStream> {
-        let Clock::Ticks { nanos: Some(_), .. } = self.scope.header.options.clock else { return None };
-        let nanos = self.tick_nanos();
-        let span = syn::spanned::Spanned::span(ty);
-        let check = quote::quote_spanned!(span=> _fsm::same_tick(<#ty as _fsm::Nested>::TICK_NANOS, #nanos));
-        Some(rust!(const { #check };))
     }
 }
 

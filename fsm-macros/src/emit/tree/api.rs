@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 use super::Emitter;
-use crate::emit::shared::{Access, Names, Storage, doc, generated, local};
+use crate::emit::shared::{Access, Names, Storage, doc, generated, local, span_of_use};
 use crate::model::tree::{Kind, NodeId};
 use crate::model::{FieldId, ROOT, Start};
 use crate::syntax::text_of;
@@ -27,8 +27,7 @@ impl Emitter<'_, '_> {
             })
             .unzip();
         let frame = self.plan.nodes[ROOT].takes_frame.then(|| rust!(let frame = &mut _fsm::Frame::new(dt);));
-        let (cooldowns, uses, tick) =
-            (self.cooldowns(), self.uses().map(|(id, _)| &self.names.slots[id]), self.tick(ROOT));
+        let (cooldowns, uses, tick) = (self.cooldowns(), self.end_frames(), self.tick(ROOT));
         let (constructors, accessors) = (self.constructors(), self.accessors());
         rust! {
             #constructors
@@ -46,7 +45,7 @@ impl Emitter<'_, '_> {
                 let context = #packed;
                 #start #cooldowns #frame
                 let status = #tick;
-                #(self.#uses.end_frame(dt);)*
+                #uses
                 status
             }
 
@@ -80,6 +79,14 @@ impl Emitter<'_, '_> {
             Kind::Use { ty, .. } => Some((id, ty)),
             _ => None,
         })
+    }
+
+    fn end_frames(&self) -> TokenStream {
+        let end = |(id, ty)| {
+            let slot = &self.names.slots[id];
+            quote::quote_spanned!(span_of_use(ty)=> _fsm::Used::<#ty>::end_frame(&mut self.#slot, dt);)
+        };
+        self.uses().map(end).collect()
     }
 
     fn cooldowns(&self) -> TokenStream {
@@ -160,8 +167,8 @@ impl Emitter<'_, '_> {
             )
         });
         let (tick, cooldowns) = (self.shared.tick_nanos(), self.cooldowns());
-        let uses = self.uses().map(|(id, _)| &self.names.slots[id]);
-        let rest = rust!(#cooldowns #(self.#uses.end_frame(dt);)*);
+        let uses = self.end_frames();
+        let rest = rust!(#cooldowns #uses);
         let rest = (!rest.is_empty()).then(|| rust!(#[inline] fn rest(&mut self, dt: impl _fsm::Time) { #rest }));
         let nested = rust! {
             type Update = _fsm::Status;

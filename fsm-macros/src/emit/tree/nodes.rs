@@ -1,10 +1,9 @@
 //! The method that runs each node for one frame.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use syn::spanned::Spanned;
+use proc_macro2::{Ident, Literal, TokenStream};
 
 use super::Emitter;
-use crate::emit::shared::{Access, doc, local, with_comma};
+use crate::emit::shared::{Access, doc, span_of_use};
 use crate::model::tree::{Count, Ending, Kind, NodeId};
 use crate::model::{Length, ROOT};
 
@@ -110,13 +109,15 @@ impl Emitter<'_, '_> {
                 let (take_over, start) = (self.take_over(id, true), self.start_countdown(wait, length));
                 rust!(#take_over #start frame.wait(&mut self.#wait))
             }
-            Kind::Use { .. } => {
+            Kind::Use { ty, .. } => {
                 let (running, position, take_over) = (self.running(id), self.position(id), self.take_over(id, true));
                 let (start, update) = (self.call_used(id, "start"), self.call_used(id, "update"));
+                let status =
+                    quote::quote_spanned!(span_of_use(ty)=> _fsm::Used::<#ty>::status(&mut self.#slot, update));
                 rust! {
                     if #running != #position { #take_over #start; }
                     let update = #update;
-                    self.#slot.status(update)
+                    #status
                 }
             }
             Kind::Series { until, .. } => [fields, self.series(id, *until, leave)].into_iter().collect(),
@@ -237,26 +238,16 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// A call of `start`, `update` or `stop` on what a `use` runs. A mistake in it is reported at the `use`.
+    /// A call of `start`, `update` or `stop` on what a `use` runs.
     pub fn call_used(&self, id: NodeId, method: &str) -> TokenStream {
         let (Kind::Use { ty, arguments }, slot) = (&self.tree.nodes[id].kind, &self.names.slots[id]) else {
             return TokenStream::new();
         };
-        let (context, place) = (&self.shared.context, ty.span());
-        let at_use = |mut name: Ident| {
-            name.set_span(name.span().located_at(place));
-            name
+        let (context, call) = (&self.shared.context, self.shared.call_nested(ty, method, arguments.as_ref()));
+        let names = match arguments {
+            Some(code) => self.splicer().names(code, Access::Write),
+            None => context.bind(&context.all()),
         };
-        let (names, arguments) = match arguments {
-            Some(code) => (self.splicer().names(code, Access::Write), with_comma(self.splicer().rewritten(code))),
-            None => {
-                let names = self.tree.scope.header.context.iter().map(|parameter| at_use(parameter.name.clone()));
-                (context.bind(&context.all()), rust!(#(#names,)*))
-            }
-        };
-        let (dt, method) = ((method == "update").then(|| at_use(local("dt"))), at_use(local(method)));
-        let call =
-            quote::quote_spanned!(Span::mixed_site().located_at(place)=> self.#slot.inner.#method(#arguments #dt));
-        rust!({ #names #call })
+        rust!({ #names let nested = &mut self.#slot.inner; #call })
     }
 }

@@ -1,0 +1,44 @@
+//! Calls on what a `use` runs. The macro cannot see that type, so it arranges for rustc to report a mismatch at the `use`.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote_spanned;
+use syn::Type;
+use syn::spanned::Spanned;
+
+use super::{Shared, local, with_comma};
+use crate::model::Code;
+use crate::syntax::Clock;
+
+impl Shared<'_, '_> {
+    /// A call of `start`, `update` or `stop` on the `&mut` in `nested`, with the `written` arguments or the context.
+    pub fn call_nested(&self, ty: &Type, method: &str, written: Option<&Code>) -> TokenStream {
+        let at_use = |mut name: Ident| {
+            name.set_span(name.span().located_at(ty.span()));
+            name
+        };
+        let context = self.scope.header.context.iter().map(|parameter| at_use(parameter.name.clone()));
+        let arguments =
+            written.map(|code| code.fragment).map_or_else(|| rust!(#(#context,)*), |own| with_comma(rust!(#own)));
+        let (dt, method) = ((method == "update").then(|| at_use(local("dt"))), at_use(local(method)));
+        let call = quote_spanned!(span_of_use(ty)=> <#ty>::#method(nested, #arguments #dt));
+        match self.scope.header.asyncness {
+            Some(_) => rust!(_fsm::ready(#call).await),
+            // A future would otherwise be dropped without a word.
+            None if dt.is_some() => quote_spanned!(span_of_use(ty)=> _fsm::Immediate::now(#call)),
+            None => call,
+        }
+    }
+
+    /// Refuses to compile if `ty` counts ticks of another length.
+    pub fn same_tick(&self, ty: &Type) -> Option<TokenStream> {
+        let Clock::Ticks { nanos: Some(_), .. } = self.scope.header.options.clock else { return None };
+        let nanos = self.tick_nanos();
+        let check = quote_spanned!(ty.span()=> _fsm::same_tick(<#ty as _fsm::Nested>::TICK_NANOS, #nanos));
+        Some(rust!(const { #check };))
+    }
+}
+
+/// For the macro's own code, whose errors belong at `ty`.
+pub fn span_of_use(ty: &Type) -> Span {
+    Span::mixed_site().located_at(ty.span())
+}
