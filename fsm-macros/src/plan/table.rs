@@ -21,7 +21,8 @@ pub struct Table {
 impl Table {
     pub(super) fn new(chart: &Chart, storage: &Storage, timers: &List<StateId, Vec<RuleId>>) -> Option<Self> {
         let mut kinds: BTreeMap<(SlotId, Vec<ActionId>), Vec<(RuleId, StateId)>> = BTreeMap::new();
-        for leaf in chart.leaves().filter(|&leaf| is_quiet_to_leave(chart, leaf)) {
+        let tells_if_active = |leaf| !storage.slots[storage.places[leaf].slot].is_retained;
+        for leaf in chart.leaves().filter(|&leaf| is_quiet_to_leave(chart, leaf) && tells_if_active(leaf)) {
             // The table is asked first, so it can hold only the first rule for an event.
             let mut seen = BTreeSet::new();
             for (id, rule) in chart.rules_of(leaf) {

@@ -88,19 +88,22 @@ pub enum Queued<E, S> {
     Signal(S),
 }
 
-/// What arose during one call. It holds `EVENTS` events, and each signal at most once, in `N` places.
+/// What arose during one call. It holds `EVENTS` events, and each signal at most once, in a ring of `N` places.
 pub struct Raised<E, S, const EVENTS: usize, const N: usize> {
-    items: List<Queued<E, S>, N>,
-    events: usize,
+    ring: [Option<Queued<E, S>>; N],
+    /// The place of the oldest item, and the one after the newest, before wrapping.
+    taken: usize,
+    added: usize,
+    signals: usize,
     overflowed: bool,
 }
 
 impl<E, S: PartialEq, const EVENTS: usize, const N: usize> Raised<E, S, EVENTS, N> {
-    pub const EMPTY: Self = Self { items: List::EMPTY, events: 0, overflowed: false };
+    pub const EMPTY: Self = Self { ring: [const { None }; N], taken: 0, added: 0, signals: 0, overflowed: false };
 
     #[inline]
     pub const fn is_empty(&self) -> bool {
-        self.items.is_empty()
+        self.taken == self.added
     }
 
     /// Whether an event did not fit. The machine panics once the transition that raised it is whole.
@@ -111,30 +114,52 @@ impl<E, S: PartialEq, const EVENTS: usize, const N: usize> Raised<E, S, EVENTS, 
 
     #[inline]
     pub fn raise(&mut self, event: E) {
-        if self.events == EVENTS {
+        let signals = if EVENTS == N { 0 } else { self.signals };
+        if self.added - self.taken - signals == EVENTS {
             self.overflowed = true;
         } else {
-            self.events += 1;
-            self.items.push(Queued::Event(event));
+            self.add(Queued::Event(event));
         }
     }
 
     #[inline]
     pub fn signal(&mut self, signal: S) {
         self.cancel(&signal);
-        self.items.push(Queued::Signal(signal));
+        self.signals += 1;
+        self.add(Queued::Signal(signal));
     }
 
     #[inline]
     pub fn cancel(&mut self, signal: &S) {
-        self.items.retain_newest_first(|_, item| !matches!(item, Queued::Signal(waiting) if waiting == signal));
+        let is_it =
+            |&place: &usize| matches!(&self.ring[place % N], Some(Queued::Signal(waiting)) if waiting == signal);
+        let Some(found) = (self.taken..self.added).find(is_it) else { return };
+        for place in found + 1..self.added {
+            self.ring.swap((place - 1) % N, place % N);
+        }
+        self.added -= 1;
+        self.signals -= 1;
+        self.ring[self.added % N] = None;
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<Queued<E, S>> {
-        let item = self.items.remove(0)?;
-        self.events -= usize::from(matches!(item, Queued::Event(_)));
+        let item = self.ring[self.taken % N].take()?;
+        self.taken += 1;
+        if EVENTS < N && matches!(item, Queued::Signal(_)) {
+            self.signals -= 1;
+        }
+        // The counts then stay small however long the call runs.
+        if self.taken == N {
+            (self.taken, self.added) = (0, self.added - N);
+        }
         Some(item)
+    }
+
+    #[inline]
+    fn add(&mut self, item: Queued<E, S>) {
+        self.ring[self.added % N] = Some(item);
+        self.added += 1;
     }
 }
 

@@ -3,7 +3,6 @@
 use proc_macro2::TokenStream;
 
 use super::layout::Member;
-use super::rules::Stimulus;
 use super::{Emitter, only_if};
 use crate::emit::shared::{doc, local};
 use crate::model::{FieldId, ROOT, Start};
@@ -104,15 +103,11 @@ impl Emitter<'_, '_> {
         let (receiver, asyncness, wait) = (rust!(&mut self), self.shared.asyncness(), self.shared.wait());
         let mut calls: TokenStream =
             calls.iter().map(|call| self.both_forms(call, &rust!(#asyncness), &receiver, &rust!(#wait))).collect();
-        let ((chosen, choose), event) = (self.choose(Stimulus::Event, &rust!(event)), self.event_type());
+        let event = self.event_type();
         let can = Call {
             parameter: Some(("event", rust!(&#event))),
             returns: rust!(_fsm::bool),
-            ..plain(
-                "can",
-                "Whether `send` would take an event. It runs only guards and the validator.",
-                rust!(#chosen #choose.is_ok()),
-            )
+            ..plain("can", "Whether `send` would take an event. It runs only guards and the validator.", self.can())
         };
         calls.extend(self.both_forms(&can, &rust!(), &rust!(&self), &rust!()));
         calls

@@ -10,7 +10,14 @@ use crate::emit::shared::number;
 use crate::model::{ROOT, Rule, RuleId, StateId, Trigger};
 
 impl Emitter<'_, '_> {
-    /// A statement that declares `chosen`, and the call that gives a pick or the reason for none.
+    /// The body of `can`.
+    pub(super) fn can(&self) -> TokenStream {
+        let (chosen, choose) = self.choose(Stimulus::Event, &rust!(event));
+        let tabled = self.plan.table.iter().map(|table| self.table_applies(table));
+        rust!(let check = &mut _fsm::Check::new(); #chosen #(#tabled ||)* #choose.is_ok())
+    }
+
+    /// A statement that declares `chosen`, and the call that gives a pick or the reason for none. It expects `check`.
     pub(super) fn choose(&self, stimulus: Stimulus, event: &TokenStream) -> (TokenStream, TokenStream) {
         let (name, about) = match stimulus {
             Stimulus::Event => ("choose", "The rule that takes `event`, or why none does."),
@@ -27,14 +34,14 @@ impl Emitter<'_, '_> {
     fn question(&self, stimulus: Stimulus, event: &TokenStream) -> TokenStream {
         let event = only_if(stimulus == Stimulus::Event, || rust!(#event,));
         let chosen = self.chosen_type(stimulus).map(|_| rust!(chosen,));
-        rust!(#event #chosen)
+        rust!(#event #chosen check)
     }
 
-    /// Gives a method that chooses its parameters, before any of its own, and its result.
+    /// Gives a method that chooses its parameters and its result.
     fn asking(&self, stimulus: Stimulus, method: Method) -> Method {
         let (picks, event, chosen) = (stimulus.picks(), self.event_type(), self.chosen_type(stimulus).into_iter());
-        let (event, own) = (only_if(stimulus == Stimulus::Event, || rust!(event: &#event,)), method.parameters.clone());
-        let parameters = rust!(#event #(chosen: &mut #chosen,)* #own);
+        let event = only_if(stimulus == Stimulus::Event, || rust!(event: &#event,));
+        let parameters = rust!(#event #(chosen: &mut #chosen,)* check: &mut _fsm::Check);
         method.taking(parameters).returning(rust!(_fsm::Result<#picks, _fsm::Reason>)).merged()
     }
 
@@ -52,11 +59,7 @@ impl Emitter<'_, '_> {
             })
         });
         let (children, own) = (self.ask_children(ROOT, stimulus), self.ask_own(ROOT, stimulus));
-        let tabled = self.plan.table.as_ref().filter(|_| is_event).map(|table| {
-            let (applies, pick) = (self.table_applies(table), self.pick(stimulus, Pick::Tabled));
-            rust!(if #applies { return _fsm::Ok(#pick); })
-        });
-        rust!(#poisoned let check = &mut _fsm::Check::new(); #tabled #children #finished #own _fsm::Err(check.reason))
+        rust!(#poisoned #children #finished #own _fsm::Err(check.reason))
     }
 
     fn ask(&self, state: StateId, stimulus: Stimulus) -> TokenStream {
@@ -114,10 +117,10 @@ impl Emitter<'_, '_> {
     /// Runs the code that `ask` gives in a method of its own.
     fn ask_apart(&self, stimulus: Stimulus, ask: impl FnOnce() -> TokenStream) -> TokenStream {
         let question = self.question(stimulus, &rust!(event));
-        let call = self.call_piece("choose", Takes::Check, rust!(#question check), || {
+        let call = self.call_piece("choose", Takes::Check, question, || {
             let asked = ask();
             let method = Method::new("Asks some of the states.", rust!(#asked _fsm::Err(_fsm::Reason::Unhandled)));
-            self.asking(stimulus, method.taking(rust!(check: &mut _fsm::Check)))
+            self.asking(stimulus, method)
         });
         rust!(match #call { _fsm::Err(_fsm::Reason::Unhandled) => {} answer => return answer })
     }

@@ -17,10 +17,13 @@ impl Emitter<'_, '_> {
         let place = only_if(self.plan.defers, || place.clone());
         self.call("dispatch", Takes::Step, rust!(event, #place), || {
             let (chosen, choose) = self.choose(Stimulus::Event, &rust!(&event));
-            let has_rules = self.chart.rules.iter().any(Rule::takes_events);
+            let has_rules = self.rules_for(Stimulus::Event).next().is_some();
             let fired =
                 if has_rules || self.is_large() { self.fire_chosen(Stimulus::Event) } else { rust!(match rule {}) };
+            let tabled = self.plan.table.as_ref().map(|table| self.fire_tabled(table));
             let body = rust! {
+                let check = &mut _fsm::Check::new();
+                #tabled
                 #chosen
                 let rule = match #choose {
                     _fsm::Ok(rule) => rule,
@@ -46,16 +49,13 @@ impl Emitter<'_, '_> {
     pub(super) fn fire_chosen(&self, stimulus: Stimulus) -> TokenStream {
         let result =
             |outcome: TokenStream| if stimulus == Stimulus::Event { rust!(_fsm::Ok(#outcome)) } else { outcome };
-        let special = self.special_picks(stimulus).into_iter().map(|pick| {
-            let fired = match (pick, &self.plan.table) {
-                (Pick::Tabled, Some(table)) => self.fire_tabled(table),
-                _ => self.fire_together(stimulus),
-            };
-            let (pick, fired) = (self.pick(stimulus, pick), result(rust!({ #fired })));
+        let special = only_if(self.has_joint(stimulus), || {
+            let (pick, fired) = (self.pick(stimulus, Pick::Together), self.fire_together(stimulus));
+            let fired = result(rust!({ #fired }));
             rust!(#pick => #fired,)
         });
         let alone: Vec<RuleId> = self.rules_for(stimulus).filter(|&rule| !self.is_joint(rule)).collect();
-        let (special, pieces): (TokenStream, _) = (special.collect(), self.split(&alone, |_| 1));
+        let pieces = self.split(&alone, |_| 1);
         let is_whole = special.is_empty() && !self.is_large();
         let fire = |rules: &[RuleId]| {
             let (picks, fired) = (

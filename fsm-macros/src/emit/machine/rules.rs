@@ -26,8 +26,6 @@ pub enum Pick {
     Rule(RuleId),
     /// Several rules, from different regions.
     Together,
-    /// A rule in the table.
-    Tabled,
 }
 
 impl Stimulus {
@@ -58,7 +56,7 @@ impl Emitter<'_, '_> {
         self.plan.sharing[rule] != Sharing::Alone
     }
 
-    fn has_joint(&self, stimulus: Stimulus) -> bool {
+    pub(super) fn has_joint(&self, stimulus: Stimulus) -> bool {
         if stimulus == Stimulus::Event { self.plan.has_joint_events } else { self.plan.has_joint_always }
     }
 
@@ -84,15 +82,6 @@ impl Emitter<'_, '_> {
         runs
     }
 
-    /// The picks that stand for no one rule.
-    pub(super) fn special_picks(&self, stimulus: Stimulus) -> Vec<Pick> {
-        let together = self.has_joint(stimulus).then_some(Pick::Together);
-        together
-            .into_iter()
-            .chain((stimulus == Stimulus::Event && self.plan.table.is_some()).then_some(Pick::Tabled))
-            .collect()
-    }
-
     /// The value, and the pattern, of a pick.
     pub(super) fn pick(&self, stimulus: Stimulus, pick: Pick) -> TokenStream {
         let (picks, (name, index)) = (stimulus.picks(), self.pick_variant(pick));
@@ -103,7 +92,6 @@ impl Emitter<'_, '_> {
         let (name, index) = match pick {
             Pick::Rule(rule) => (self.names.rules[rule].clone(), rule.0),
             Pick::Together => (local("Together"), self.chart.rules.len()),
-            Pick::Tabled => (local("Tabled"), self.chart.rules.len() + 1),
         };
         let index = number(index);
         (name, rust!(#index))
@@ -114,7 +102,10 @@ impl Emitter<'_, '_> {
         if self.is_large() {
             return self.methods.add_item(rust!(#[doc = " A rule's number in the chart."] type #name = _fsm::u32;));
         }
-        self.declare_rules(&name, self.rules_for(stimulus).map(Pick::Rule).chain(self.special_picks(stimulus)));
+        self.declare_rules(
+            &name,
+            self.rules_for(stimulus).map(Pick::Rule).chain(self.has_joint(stimulus).then_some(Pick::Together)),
+        );
     }
 
     pub(super) fn declare_rules(&self, name: &Ident, picks: impl Iterator<Item = Pick>) {

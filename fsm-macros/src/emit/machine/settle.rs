@@ -24,12 +24,19 @@ impl Emitter<'_, '_> {
             return outcome.clone();
         }
         let has_fired = only_if(self.plan.has_always, || rust!(#has_fired));
-        self.call("settle", Takes::Step, rust!(#outcome, #has_fired), || {
+        let call = self.call("settle", Takes::Step, rust!(#outcome, #has_fired), || {
             let try_always = only_if(self.plan.has_always, || rust!(mut try_always: _fsm::bool));
             Method::new("Runs to completion.", self.settle_loop())
                 .taking(rust!(mut outcome: _fsm::Outcome, #try_always))
                 .returning(rust!(_fsm::Outcome))
-        })
+        });
+        let polls = self.plan.signals.iter().any(|signal| matches!(signal, Signal::Finished(_)));
+        if self.plan.has_always || polls {
+            return call;
+        }
+        let queues = [self.plan.has_queue().then(|| rust!(raised)), self.plan.defers.then(|| rust!(self.deferred))];
+        let queues = queues.iter().flatten();
+        rust!(if #(#queues.is_empty())&&* { #outcome } else { #call })
     }
 
     fn settle_loop(&self) -> TokenStream {
@@ -38,7 +45,10 @@ impl Emitter<'_, '_> {
         let always = only_if(plan.has_always, || {
             let ((chosen, choose), fired) =
                 (self.choose(Stimulus::Always, &rust!()), self.fire_chosen(Stimulus::Always));
-            rust!(if _fsm::replace(&mut try_always, true) { #chosen if let _fsm::Ok(rule) = #choose { #count break 'step #fired; } })
+            rust!(if _fsm::replace(&mut try_always, true) {
+                let check = &mut _fsm::Check::new();
+                #chosen
+                if let _fsm::Ok(rule) = #choose { #count break 'step #fired; } })
         });
         let queued = only_if(plan.has_queue(), || {
             let event = if self.chart.raises { self.offer(&rust!(place)) } else { rust!(_fsm::impossible()) };
