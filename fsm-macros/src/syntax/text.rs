@@ -36,6 +36,7 @@ fn write(text: &mut String, trees: &[TokenTree]) {
     let mut glued = true;
     let mut after_operand = false;
     let mut open_angles = 0_usize;
+    let mut in_parameters = false;
     let mut rest = trees;
     while let [tree, tail @ ..] = rest {
         rest = tail;
@@ -51,7 +52,7 @@ fn write(text: &mut String, trees: &[TokenTree]) {
                 put(&word, false);
                 (
                     word == "in",
-                    !is_keyword(&word) || matches!(word.as_str(), "self" | "Self" | "await" | "true" | "false"),
+                    !is_keyword(&word) || matches!(word.as_str(), "_" | "self" | "Self" | "await" | "true" | "false"),
                 )
             }
             TokenTree::Literal(literal) => {
@@ -88,9 +89,11 @@ fn write(text: &mut String, trees: &[TokenTree]) {
                     || matches!(symbol.as_str(), "." | "::" | ".." | "..=")
                     || symbol == "!" && after_operand;
                 let ends_operand = symbol == "?" || closes_angle;
-                let is_separator = matches!(symbol.as_str(), "," | ";" | ":");
+                let ends_parameters = symbol == "|" && in_parameters;
+                in_parameters = if symbol == "|" { !in_parameters && !after_operand } else { in_parameters };
+                let is_separator = ends_parameters || matches!(symbol.as_str(), "," | ";" | ":");
                 put(&symbol, is_separator || ends_operand || is_tight && after_operand);
-                (is_tight || !after_operand && !is_separator && !ends_operand, ends_operand)
+                (is_tight || !after_operand && !is_separator && !ends_operand && symbol != "||", ends_operand)
             }
         };
     }
@@ -114,6 +117,7 @@ mod tests {
             "Vec::<Vec<u8>>::new().len() > -x[0]",
             "{ log.push(format!(\"{x}\")); *n += 1; }",
             "let Some(foe) = find(&mut body, 0..=3)?",
+            "_ = all.iter().any(|&x| x | 1 > 2, |_, (a, b)| -a, move || true)",
             "Hit { damage, .. } | Key('q')",
         ] {
             assert_eq!(super::text_of(source.parse::<proc_macro2::TokenStream>().unwrap()), source);
