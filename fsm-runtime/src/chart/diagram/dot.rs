@@ -5,12 +5,13 @@ use core::fmt::{self, Formatter};
 use super::escape::Dot;
 use super::outline::{Bracket, Entry, Indent, Outline};
 use super::ports::Port;
-use super::sketch::{ACTIVE_FILL, ACTIVE_GROUP_FILL, ACTIVE_STROKE, Vertex, edges, is_group};
-use crate::chart::{Chart, StateKind};
+use super::sketch::{ACTIVE_FILL, ACTIVE_GROUP_FILL, ACTIVE_STROKE, Edge, Vertex, edges, is_group};
+use crate::chart::{Chart, StateInfo, StateKind};
 
 pub(super) fn machine(outline: Outline<'_>, f: &mut Formatter<'_>) -> fmt::Result {
     let chart = outline.chart;
-    write_header(chart, "compound=true, newrank=true, nodesep=0.4", f)?;
+    // With `remincross`, Graphviz can put a label on top of a state.
+    write_header(chart, "compound=true, newrank=true, remincross=false, nodesep=0.4", f)?;
     outline.walk(|bracket| match bracket {
         Bracket::Open(entry) if is_group(entry.state) => open_group(entry, f),
         Bracket::Open(entry) => write_box(Indent(entry.depth), Vertex::State(entry.state.index), entry, f),
@@ -24,17 +25,49 @@ pub(super) fn machine(outline: Outline<'_>, f: &mut Formatter<'_>) -> fmt::Resul
             })
         }
     })?;
-    // Graphviz leaves the label behind when it clips an edge at a cluster, so these run on to a node inside.
-    for edge in edges(chart, chart.rules()) {
-        let from = match edge.from {
-            Vertex::State(index) if is_group(chart.state(index)) => Vertex::Any(index),
-            from => from,
-        };
-        let to = if let Vertex::Port(index, Port::Again) = edge.to { Vertex::State(index) } else { edge.to };
-        let style = if edge.is_alternative() { ", style=dashed" } else { "" };
-        writeln!(f, "  {from} -> {to} [label=\" {} \"{style}];", Dot(&edge))?;
-    }
+    edges(chart, chart.rules()).enumerate().try_for_each(|(number, edge)| write_edge(chart, number, &edge, f))?;
     writeln!(f, "}}")
+}
+
+fn write_edge(chart: &Chart, number: usize, edge: &Edge, f: &mut Formatter<'_>) -> fmt::Result {
+    // Graphviz leaves the label behind when it clips an edge at a cluster, so these run on to a node inside.
+    let from = match edge.from {
+        Vertex::State(index) if is_group(chart.state(index)) => Vertex::Any(index),
+        from => from,
+    };
+    let to = if let Vertex::Port(index, Port::Again) = edge.to { Vertex::State(index) } else { edge.to };
+    let style = if edge.is_alternative() { "style=dashed" } else { "style=solid" };
+    let (mut shared, other) = (cluster_of(chart, from), cluster_of(chart, to));
+    let crosses_frame = shared != other;
+    while !shared.contains(other.index) {
+        shared = chart.state(shared.parent.unwrap_or(0));
+    }
+    // Graphviz makes no room for the label of an edge that crosses a frame, so that label is a node.
+    f.write_str("  ")?;
+    let depth = reopen_clusters(chart, shared, f)?;
+    if crosses_frame {
+        write!(f, "label{number} [label=\" {} \", shape=plain, style=solid, fontsize=10]; ", Dot(edge))?;
+        write!(f, "{from} -> label{number} [dir=none, {style}]; label{number} -> {to} [{style}];")?;
+    } else {
+        write!(f, "{from} -> {to} [label=\" {} \", {style}];", Dot(edge))?;
+    }
+    (0..depth).try_for_each(|_| f.write_str(" }"))?;
+    writeln!(f)
+}
+
+/// The group that `vertex` is drawn in.
+fn cluster_of(chart: &Chart, vertex: Vertex) -> StateInfo {
+    let (Vertex::State(index) | Vertex::Any(index) | Vertex::Port(index, _) | Vertex::Previous(index)) = vertex;
+    let state = chart.state(index);
+    let is_inside = is_group(state) && vertex != Vertex::Previous(index);
+    if is_inside { state } else { chart.state(state.parent.unwrap_or(0)) }
+}
+
+/// Opens the cluster of `group` again, inside those of its ancestors, and gives how many that makes.
+fn reopen_clusters(chart: &Chart, group: StateInfo, f: &mut Formatter<'_>) -> Result<usize, fmt::Error> {
+    let Some(parent) = group.parent else { return Ok(0) };
+    let depth = reopen_clusters(chart, chart.state(parent), f)?;
+    write!(f, "subgraph cluster{} {{ ", group.index).map(|()| depth + 1)
 }
 
 pub(super) fn tree(outline: Outline<'_>, f: &mut Formatter<'_>) -> fmt::Result {
