@@ -38,7 +38,8 @@ fn compile(item: &Item, diagnostics: &Diagnostics) -> TokenStream {
         Item::Machine(syntax) => {
             let chart = model::machine(syntax, diagnostics);
             check::machine(&chart, diagnostics);
-            emit::machine(&plan::machine(&chart))
+            let handle = check::typestate(&chart, diagnostics);
+            emit::machine(&plan::machine(&chart), handle.as_ref())
         }
         Item::Tree(syntax) => {
             let tree = model::tree::Tree::new(syntax, diagnostics);

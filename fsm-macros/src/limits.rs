@@ -24,3 +24,5 @@ pub const SMALL_PRODUCT: usize = 256;
 pub const MESSAGES: usize = 100;
 /// After how many errors the editor is no longer offered names to complete with.
 pub const COMPLETIONS: usize = 8;
+/// How many results the steps of a typed handle may have in all.
+pub const TYPED_ENDS: usize = 20_000;

@@ -74,6 +74,7 @@ mod runner;
 #[cfg(feature = "alloc")]
 mod scheduler;
 mod time;
+mod typed;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
@@ -92,3 +93,4 @@ pub use runner::Runner;
 #[cfg(feature = "alloc")]
 pub use scheduler::{Handle, Scheduler};
 pub use time::Time;
+pub use typed::Refused;

@@ -14,3 +14,4 @@ mod revert;
 mod support;
 mod timers;
 mod transitions;
+mod typestate;

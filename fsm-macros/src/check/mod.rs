@@ -18,12 +18,14 @@ mod shadowed;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod typestate;
 mod unused;
 
 use self::explore::{Search, Stepper};
 use self::flow::Flow;
 use self::logic::Logic;
 pub use self::tree::tree;
+pub use self::typestate::{Call, Handle, Step, handle as typestate};
 use crate::diagnostics::Diagnostics;
 use crate::limits;
 use crate::model::{Chart, ROOT, Rule, StateId};

@@ -13,7 +13,7 @@ mod way;
 
 pub use core::clone::Clone;
 pub use core::cmp::{Eq, Ord, PartialEq, PartialOrd};
-pub use core::convert::{From, Infallible, Into};
+pub use core::convert::{From, Infallible, Into, TryFrom};
 pub use core::default::Default;
 pub use core::fmt::Debug;
 pub use core::hash::Hash;
@@ -43,8 +43,8 @@ pub use crate::chart::{Chart, Charted};
 pub use crate::names::parse_state;
 pub use crate::time::Span;
 pub use crate::{
-    Hooks, Machine, Named, NoGroup, Reason, Rejected, Request, Run, RunAsync, SendResult, StateSet, Status, Time,
-    UnknownState,
+    Hooks, Machine, Named, NoGroup, Reason, Refused, Rejected, Request, Run, RunAsync, SendResult, StateSet, Status,
+    Time, UnknownState,
 };
 
 /// Runs a fragment, so that `return` ends only the fragment.

@@ -5,6 +5,7 @@ mod large;
 mod manual;
 mod random;
 mod robustness;
+mod typestate;
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{self, Chart};

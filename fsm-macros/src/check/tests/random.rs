@@ -13,7 +13,7 @@ use crate::limits;
 const ONLY_GRAPH: &str = "allow(shadowed, unused)";
 const NO_LINTS: &str = "allow(unreachable, dead_end, shadowed, unused)";
 
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("FSM_CHARTS").map_or(150, |count| count.parse().unwrap())
 }
 

@@ -25,6 +25,7 @@ mod table;
 mod timers;
 mod traits;
 mod transition;
+mod typestate;
 mod update;
 mod walk;
 mod way;
@@ -34,6 +35,7 @@ use proc_macro2::TokenStream;
 use self::method::Methods;
 use self::naming::Naming;
 use super::shared::{Derives, Queue, Shared, Splicer};
+use crate::check::Handle;
 use crate::model::Chart;
 use crate::plan::Plan;
 
@@ -46,12 +48,13 @@ struct Emitter<'e, 'a> {
     methods: Methods,
 }
 
-pub fn machine(plan: &Plan) -> TokenStream {
+pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
     let emitter = Emitter::new(plan);
     let (header, shared) = (plan.chart.header(), &emitter.shared);
     let types = [emitter.machine_struct(), emitter.state_enums(), emitter.event_enum(), emitter.storage_types()];
     let public = [emitter.constructors(), emitter.calls(), emitter.queries()];
     let impls = [emitter.machine_impls(), emitter.debug_impl(), emitter.state_impls(), emitter.event_impls()];
+    let typed = handle.map(|handle| emitter.typestate(handle));
     emitter.write_unreached_hooks();
     let declared = emitter.splicer().declared_functions();
     let (private, items) = emitter.methods.finish();
@@ -65,7 +68,7 @@ pub fn machine(plan: &Plan) -> TokenStream {
         #items
         #(#impls)*
     });
-    rust!(#(#types)* #hidden)
+    rust!(#(#types)* #hidden #typed)
 }
 
 impl<'e, 'a> Emitter<'e, 'a> {

@@ -1,20 +1,27 @@
 //! The public methods that look at a machine.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::method::{Method, Takes};
 use super::{Emitter, only_if};
 use crate::emit::shared::{Names, doc, number};
-use crate::model::{FieldId, ROOT, StateId};
+use crate::model::{FieldId, List, ROOT, StateId};
 use crate::plan::Storage;
 
 /// The methods that a machine may have, whose names a field's accessor cannot take.
 #[rustfmt::skip]
-const API: [&str; 26] = [
+const API: [&str; 25] = [
     "new", "unstarted", "send", "send_with", "update", "update_with", "start", "start_with", "stop", "stop_with",
     "goto", "goto_with", "revert", "revert_with", "can", "can_with", "state", "states", "is", "is_done",
-    "next_deadline", "previous", "blend", "is_poisoned", "typed", "into_typed",
+    "next_deadline", "previous", "blend", "is_poisoned", "typed",
 ];
+
+/// The names of the methods that read and write fields, in that order.
+pub struct Accessors {
+    pub states: List<StateId, Option<[Ident; 2]>>,
+    /// The machine's own.
+    pub fields: Vec<(FieldId, [Ident; 2])>,
+}
 
 impl Emitter<'_, '_> {
     pub(super) fn queries(&self) -> TokenStream {
@@ -61,13 +68,31 @@ impl Emitter<'_, '_> {
             let about = "Whether a `move` was cut short, so that only `start` and `stop` do anything.";
             queries.push(self.query(about, &rust!(is_poisoned(&self) -> _fsm::bool), &rust!(self.poisoned)));
         }
-        let names = Names::without(API.map(str::to_owned));
-        queries.extend(self.chart.descendants(ROOT).map(|state| self.state_accessors(state, &names)));
-        queries.extend(self.chart.states[ROOT].fields.iter().map(|&field| self.field_accessors(field, &names)));
+        let Accessors { states, fields } = self.accessors();
+        queries.extend(states.entries().filter_map(|(state, names)| self.state_accessors(state, names.as_ref()?)));
+        queries.extend(fields.iter().map(|(field, names)| self.field_accessors(*field, names)));
         queries.into_iter().collect()
     }
 
-    fn query(&self, about: &str, head: &TokenStream, body: &TokenStream) -> TokenStream {
+    pub(super) fn accessors(&self) -> Accessors {
+        let names = Names::without(API.map(str::to_owned));
+        let pair = |stem: &str| [names.fresh(stem), names.fresh(&format!("{stem}_mut"))];
+        let states = self
+            .names
+            .states
+            .map(|id, state| (id != ROOT && state.fields.is_some()).then(|| pair(&format!("as_{}", state.snake))));
+        let field = |&id: &FieldId| {
+            let text = &self.chart.scope.fields[id].name;
+            if names.is_taken(text) || names.is_taken(&format!("{text}_mut")) {
+                return (id, pair(&format!("{text}_field")));
+            }
+            let [_, write] = pair(text);
+            (id, [self.member_name(id), write])
+        };
+        Accessors { states, fields: self.chart.states[ROOT].fields.iter().map(field).collect() }
+    }
+
+    pub(super) fn query(&self, about: &str, head: &TokenStream, body: &TokenStream) -> TokenStream {
         let (about, visibility) = (doc(about), &self.chart.header().visibility);
         rust!(#about #[inline] #[must_use] #visibility fn #head { #body })
     }
@@ -134,29 +159,24 @@ impl Emitter<'_, '_> {
         })
     }
 
-    fn state_accessors(&self, state: StateId, names: &Names) -> TokenStream {
-        let Some(fields) = &self.names.states[state].fields else { return TokenStream::new() };
+    fn state_accessors(&self, state: StateId, [read, write]: &[Ident; 2]) -> Option<TokenStream> {
+        let fields = self.names.states[state].fields.as_ref()?;
         let about = format!("The fields of {}, while it is active.", self.quoted(state));
         let (slot, pattern) = (self.slot(self.slot_of(state)), self.variant_with(state, &rust!(fields)));
-        let accessor = |suffix: &str, borrow: TokenStream| {
-            let (name, is_active) = (names.fresh(&format!("as_{}{suffix}", self.snake(state))), self.is_active(state));
+        let accessor = |name, borrow: TokenStream| {
+            let is_active = self.is_active(state);
             let body = rust! {
                 let is_active = #is_active;
                 match #borrow #slot { #pattern if is_active => _fsm::Some(fields), _ => _fsm::None }
             };
             self.query(&about, &rust!(#name(#borrow self) -> _fsm::Option<#borrow #fields>), &body)
         };
-        [accessor("", rust!(&)), accessor("_mut", rust!(&mut))].into_iter().collect()
+        Some([accessor(read, rust!(&)), accessor(write, rust!(&mut))].into_iter().collect())
     }
 
-    fn field_accessors(&self, id: FieldId, names: &Names) -> TokenStream {
+    fn field_accessors(&self, id: FieldId, [read, write]: &[Ident; 2]) -> TokenStream {
         let (field, member) = (&self.chart.scope.fields[id], self.member_name(id));
         let (text, ty) = (&field.name, &field.syntax.ty);
-        let stem = if names.is_taken(text) || names.is_taken(&format!("{text}_mut")) {
-            format!("{text}_field")
-        } else {
-            text.clone()
-        };
         let panics =
             if self.is_late(id) { "\n\n # Panics\n Before start-up, which computes its starting value." } else { "" };
         let written = field.syntax.attributes.doc().replace('\n', "\n ");
@@ -171,8 +191,6 @@ impl Emitter<'_, '_> {
             };
             self.query(&about, &rust!(#name(#borrow self) -> #borrow #ty), &body)
         };
-        let (read, write) = (names.fresh(&stem), names.fresh(&format!("{stem}_mut")));
-        let read = if stem == *text { member.clone() } else { read };
         [accessor(read, rust!(&)), accessor(write, rust!(&mut))].into_iter().collect()
     }
 }

@@ -1,0 +1,82 @@
+//! Proves which calls a typed handle offers in each state, and where each can end.
+
+mod ends;
+
+use self::ends::Walk;
+use super::logic::Logic;
+use crate::diagnostics::Diagnostics;
+use crate::limits;
+use crate::model::{Chart, EventId, StateId, Trigger};
+
+/// All that the `typestate` option adds to a machine.
+pub struct Handle {
+    /// The leaves in which start-up can end.
+    pub starts: Vec<StateId>,
+    /// Each leaf, and the steps that it offers.
+    pub states: Vec<(StateId, Vec<Step>)>,
+}
+
+pub struct Step {
+    pub call: Call,
+    /// The leaves in which it can end if it is taken, in order. There is at least one.
+    pub ends: Vec<StateId>,
+    pub may_be_refused: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Call {
+    Send(EventId),
+    Update,
+}
+
+/// `None` without the option.
+pub fn handle(chart: &Chart, diagnostics: &Diagnostics) -> Option<Handle> {
+    let option = chart.header().options.names.iter().find(|name| *name == "typestate")?;
+    refuse_unsupported(chart, diagnostics);
+    let logic = Logic::new(chart);
+    let sends = chart.events.ids().map(Call::Send);
+    let calls: Vec<Call> = sends.chain(uses_frames(chart).then_some(Call::Update)).collect();
+    let (mut states, mut size) = (Vec::new(), 0);
+    for leaf in chart.leaves() {
+        let mut steps = Vec::new();
+        for &call in calls.iter().filter(|_| !chart.finishes(leaf)) {
+            if size > limits::TYPED_ENDS {
+                break;
+            }
+            steps.extend(Walk::new(chart, &logic).step(leaf, call).inspect(|step| size += step.ends.len()));
+        }
+        states.push((leaf, steps));
+    }
+    if size > limits::TYPED_ENDS {
+        let message = format!(
+            "the typed handle's steps would have more than {} results in all; split the machine, or remove `typestate`",
+            limits::TYPED_ENDS
+        );
+        diagnostics.error(option.span(), message);
+    }
+    Some(Handle { starts: Walk::new(chart, &logic).start(), states })
+}
+
+fn refuse_unsupported(chart: &Chart, diagnostics: &Diagnostics) {
+    for span in chart.states.iter().filter_map(|state| state.syntax.parallel) {
+        let message = "a typed handle holds one state, so `typestate` cannot have regions; \
+                       make each region a machine of its own, or remove `typestate`";
+        diagnostics.error(span, message);
+    }
+    let attempts = chart.rules.iter().filter(|rule| rule.takes_events() && rule.failure.is_none());
+    for raise in attempts.flat_map(|rule| &rule.attempt).flat_map(|code| &code.fragment.raises) {
+        let message = "a refused step hands the typed handle back in the same state, so this `try` cannot raise \
+                       events; raise it in an action, or give the `try` an `else`";
+        diagnostics.error(raise.event.span(), message);
+    }
+}
+
+/// Whether `update` can do anything.
+fn uses_frames(chart: &Chart) -> bool {
+    let mut states = chart.states.iter();
+    states.any(|state| state.update.is_some() || state.blend.is_some() || !state.uses.is_empty())
+        || chart.rules.iter().any(|rule| {
+            matches!(rule.trigger, Trigger::When | Trigger::After(_) | Trigger::Every(_))
+                || rule.targets().any(|target| target.over.is_some())
+        })
+}
