@@ -91,7 +91,11 @@ fn difference(chart: &Chart, script: &Script, create: Create) -> Option<(usize, 
         text += &actual
             .get(step)
             .map_or(format!("it panicked; expected {expected:?}"), |actual| contrast(expected, actual));
-    } else if ended && TOKENS.get() == 0 {
+    } else if !ended {
+        // Where the language stops saying what happens, the machine must still go on, and drop each field once.
+        let calls = script.calls.iter().skip(step).take(actual.len() + 1 - step);
+        text += &format!("{}DIFFERS: it panicked", String::from_iter(calls.map(|call| format!("{call}\n"))));
+    } else if TOKENS.get() == 0 {
         return None;
     } else {
         text += &format!("dropping the machine DIFFERS: it left {} tokens alive", TOKENS.get());

@@ -116,6 +116,8 @@ pub struct Rule {
     pub action: Option<Effect>,
     pub target: Option<Target>,
     pub reenter: bool,
+    /// The target says `move`, which changes who owns the fields but not what they hold.
+    pub moves: bool,
     pub blend: Option<Millis>,
     /// The rule has a `try`, and goes this way when it fails.
     pub on_error: Option<Way>,
@@ -175,7 +177,16 @@ pub struct Way {
 impl Rule {
     /// A rule with nothing but its trigger.
     pub fn new(trigger: Trigger) -> Self {
-        Self { trigger, guard: None, action: None, target: None, reenter: false, blend: None, on_error: None }
+        Self {
+            trigger,
+            guard: None,
+            action: None,
+            target: None,
+            reenter: false,
+            moves: false,
+            blend: None,
+            on_error: None,
+        }
     }
 }
 
@@ -250,6 +261,10 @@ impl Chart {
     /// Whether fields may outlive their state, for the sake of history or revert.
     pub fn keeps_fields(&self) -> bool {
         self.options.revert || self.targets().any(|target| !matches!(target, Target::Plain(_)))
+    }
+
+    pub fn has_history(&self, state: StateId) -> bool {
+        self.targets().any(|target| matches!(target, Target::History { of, .. } if *of == state))
     }
 
     pub fn leaves(&self) -> Vec<StateId> {

@@ -182,7 +182,8 @@ impl Printer<'_> {
         clauses.extend(rule.action.iter().map(|action| format!("do {}", self.effect(action, state, &bound))));
         if let Some(target) = &rule.target {
             let reenter = if rule.reenter { "reenter " } else { "" };
-            clauses.push(format!("=> {reenter}{}", self.target(target, &self.seen(state, &bound))));
+            let moves = if rule.moves { "move " } else { "" };
+            clauses.push(format!("=> {moves}{reenter}{}", self.target(target, &self.seen(state, &bound))));
         }
         clauses.extend(rule.blend.map(|length| format!("over {length}ms")));
         if let Some(way) = &rule.on_error {

@@ -88,10 +88,14 @@ impl Script {
         script
     }
 
-    /// The interpreter's report on each call.
+    /// The interpreter's report on each call, up to the first revert to fields that history has taken meanwhile.
     pub fn expected(&self, chart: &Chart) -> Vec<Report> {
         let (mut machine, mut probe) = (Machine::new(chart), Probe::new(self.seed));
-        self.calls.iter().map(|&call| interpret(chart, &mut machine, &mut probe, call)).collect()
+        let report = |&call| {
+            let report = interpret(chart, &mut machine, &mut probe, call);
+            (!machine.returns.is_unspecified).then_some(report)
+        };
+        self.calls.iter().map_while(report).collect()
     }
 }
 

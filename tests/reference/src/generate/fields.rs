@@ -1,7 +1,7 @@
 //! Making sure that every way into a state gives its fields a value.
 
 use super::Generator;
-use crate::chart::{Chart, Field, ROOT, Rule, StateId, Target, Way};
+use crate::chart::{Chart, Field, ROOT, Rule, RuleId, StateId, Target, Trigger, Way};
 
 impl Generator {
     pub(super) fn supply_fields(&mut self) {
@@ -22,6 +22,27 @@ impl Generator {
                 on_error.iter_mut().for_each(|way| self.supply(source, way, false));
             }
             self.chart.states[source].rules = rules;
+        }
+    }
+
+    /// Adds `move` only where nothing else can need the fields: no revert, no history, and no other region.
+    pub(super) fn add_moves(&mut self) {
+        let chart = &self.chart;
+        let states = 0..chart.states.len();
+        if !self.features.fields || chart.options.revert || states.clone().any(|state| chart.reverts(state)) {
+            return;
+        }
+        let may_move = |&((source, _), rule): &(RuleId, &Rule)| {
+            let Some(Target::Plain(way)) = &rule.target else { return false };
+            let domain = chart.domain(source, &way.states, rule.reenter);
+            let is_joint = matches!(rule.trigger, Trigger::On(_) | Trigger::Always);
+            let is_needed = |state| chart.has_history(state) || is_joint && chart.is_parallel(state);
+            !rule.reenter
+                && !chart.lineage(source).skip(1).take_while(|&state| chart.below(state, domain)).any(is_needed)
+        };
+        let rules: Vec<_> = states.flat_map(|state| chart.rules_of(state)).filter(may_move).map(|(id, _)| id).collect();
+        for (state, index) in rules {
+            self.chart.states[state].rules[index].moves = self.chance(30);
         }
     }
 

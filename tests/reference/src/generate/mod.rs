@@ -123,6 +123,7 @@ impl Chart {
             }
         }
         generator.supply_fields();
+        generator.add_moves();
         generator.chart
     }
 }

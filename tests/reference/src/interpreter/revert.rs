@@ -17,6 +17,8 @@ pub(crate) struct Returns {
     points: Vec<Point>,
     held: BTreeMap<StateId, PointId>,
     issued: PointId,
+    /// A contested point has been returned to. The language does not say what that finds.
+    pub is_unspecified: bool,
 }
 
 /// What one transition left.
@@ -25,13 +27,16 @@ pub(crate) struct Point {
     id: PointId,
     pub domain: StateId,
     left: Vec<Left>,
+    /// History has taken some of its states, and with them fields that cannot be in two places.
+    is_contested: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Left {
     state: StateId,
-    /// `None` once something else has taken them back. The state then resumes as it was last left.
-    fields: Option<Vec<u32>>,
+    fields: Vec<u32>,
+    /// History holds this same visit to the state, and there are fields at stake.
+    is_shared: bool,
     held: Option<PointId>,
 }
 
@@ -41,7 +46,7 @@ impl Point {
     }
 
     pub(super) fn fields(&self) -> impl Iterator<Item = (StateId, Vec<u32>)> {
-        self.left.iter().filter_map(|left| Some((left.state, left.fields.clone()?)))
+        self.left.iter().map(|left| (left.state, left.fields.clone()))
     }
 }
 
@@ -68,10 +73,12 @@ impl Returns {
         self.issued = ids.len();
     }
 
-    /// A field has one owner, so no point may give `state` these `fields` again.
-    fn take_back(&mut self, state: StateId, fields: &[u32]) {
-        for left in self.points.iter_mut().flat_map(|point| &mut point.left) {
-            left.fields.take_if(|kept| left.state == state && !fields.is_empty() && kept == fields);
+    /// History shares no visit with a point once it has been resumed, or replaced by a new one.
+    fn stop_sharing(&mut self, jump: &Jump) {
+        for point in &mut self.points {
+            for left in point.left.iter_mut().filter(|left| jump.entered.contains(&left.state)) {
+                point.is_contested |= std::mem::take(&mut left.is_shared) && jump.resumed.contains(&left.state);
+            }
         }
     }
 }
@@ -85,21 +92,26 @@ impl Run<'_> {
             returns.held.retain(|state, _| !jump.left.contains(state));
             for left in &undone.left {
                 returns.held.extend(left.held.map(|id| (left.state, id)));
-                returns.take_back(left.state, left.fields.as_ref().unwrap_or(&fields[&left.state]));
             }
-            return;
-        }
-        if jump.left != jump.entered {
+            returns.is_unspecified |= undone.is_contested;
+        } else if jump.left != jump.entered {
             let id = returns.issued;
             returns.issued += 1;
-            let record =
-                |&state| Left { state, fields: fields.get(&state).cloned(), held: returns.held.get(&state).copied() };
-            returns.points.push(Point { id, domain: jump.domain, left: jump.left.iter().map(record).collect() });
+            let has_fields = |state| chart.fields_of(state).next().is_some();
+            let shares = |owner| chart.has_history(owner) && chart.descendants(owner).any(has_fields);
+            let record = |&state| Left {
+                state,
+                fields: fields.get(&state).cloned().unwrap_or_default(),
+                is_shared: chart.lineage(state).skip(1).take_while(|&outer| outer != jump.domain).any(shares),
+                held: returns.held.get(&state).copied(),
+            };
+            let left = jump.left.iter().map(record).collect();
+            returns.points.push(Point { id, domain: jump.domain, left, is_contested: false });
             returns.held.retain(|state, _| !jump.left.contains(state) || jump.entered.contains(state));
             let from_outside = jump.entered.iter().filter(|state| !jump.left.contains(state));
             returns.held.extend(from_outside.filter(|&&state| chart.reverts(state)).map(|&state| (state, id)));
         }
-        jump.resumed.iter().for_each(|&state| returns.take_back(state, &fields[&state]));
+        returns.stop_sharing(jump);
     }
 
     /// Drops the points that no chain of reverts leads to, then the oldest of those that do not fit.
