@@ -26,6 +26,7 @@ impl<'a> Run<'a> {
 
     /// Fires the rules together, and gives the domains of those that changed state.
     pub(super) fn fire(&mut self, chosen: Vec<Choice<'a>>) -> Vec<StateId> {
+        chosen.iter().filter_map(|choice| choice.rule).for_each(|rule| self.begin_rule(rule));
         let chosen: Vec<_> = chosen.into_iter().map(|choice| self.attempt(choice)).collect();
         let jumps = || chosen.iter().flat_map(|(choice, _)| &choice.jump);
 
@@ -61,7 +62,6 @@ impl<'a> Run<'a> {
     /// Runs a rule's `try`, if it has one, and says whether its actions are to run.
     fn attempt(&mut self, mut choice: Choice<'a>) -> (Choice<'a>, bool) {
         let Some(id) = choice.rule else { return (choice, true) };
-        self.begin_rule(id);
         let Some(way) = &self.chart.rule(id).on_error else { return (choice, true) };
         let result = self.world.attempt(&format!("try {}", rule_name(id)), &self.seen(id.0, &choice.bound));
         let (Ok(value) | Err(value)) = result;
