@@ -233,3 +233,52 @@ fn saved_fields_are_dropped_once_nothing_can_return_to_them() {
         assert_eq!(Rc::strong_count(&token) - 1, held);
     }
 }
+
+fsm! {
+    #[fsm(revert)]
+    machine Album(log: &mut Log) {
+        events { Close, Cover, Page(u32), Resume, ResumePages }
+        on Close => Shut;
+        initial state Shut {
+            on Cover => Front;
+            on Page(number) => Photo { number };
+            on Resume => deep history Open;
+            on ResumePages => history Pages;
+        }
+        state Open {
+            initial state Front;
+            state Pages {
+                initial state Index;
+                state Photo {
+                    let number: u32;
+                    enter { log.note(number) }
+                    on Page(next) => Photo { number: next };
+                }
+            }
+        }
+    }
+}
+
+/// The notes from reverting an `Album` as far as it goes.
+fn album_undone(events: impl IntoIterator<Item = AlbumEvent>) -> String {
+    let log = &mut Log::default();
+    let mut album = Album::new(log);
+    for event in events {
+        album.send(log, event).unwrap();
+    }
+    log.take();
+    while album.revert(log).is_ok() {}
+    log.take()
+}
+
+#[test]
+fn each_revert_gets_its_own_fields_from_below_nested_histories() {
+    use AlbumEvent::*;
+    assert_eq!(album_undone([Page(1), Close, Cover, Close, Page(2), Close]), "2, 1");
+}
+
+#[test]
+fn a_revert_finds_fields_that_history_took_as_they_were_last_left() {
+    use AlbumEvent::*;
+    assert_eq!(album_undone([Page(1), Close, Resume, Page(2), Close]), "2, 2");
+}

@@ -42,7 +42,9 @@ impl Checker<'_> {
         let ancestors_left = chart.lineage_below(chart.scope.fields[field].owner, route.domain).skip(1);
         ancestors_left.map(|state| &chart.states[state]).enumerate().find_map(|(level, state)| match level {
             0 if state.has_history => Some(format!("`history {}`", state.name)),
-            _ => state.has_deep_history.then(|| format!("`deep history {}`", state.name)),
+            _ if state.has_deep_history => Some(format!("`deep history {}`", state.name)),
+            // A return point counts on everything below a state with history staying in place.
+            _ => (state.has_history && chart.has_memory()).then(|| format!("a `revert` into `{}`", state.name)),
         })
     }
 

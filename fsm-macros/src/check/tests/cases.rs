@@ -169,3 +169,23 @@ fn the_ways_to_reject_deferred_events_do_not_multiply() {
     }";
     assert_eq!(findings_within(source, 5_000), [""; 0]);
 }
+
+#[test]
+fn a_move_cannot_take_what_a_revert_expects_below_a_history() {
+    let machine = |back: &str| {
+        findings(&format!(
+            "machine M {{
+                events {{ Go, Back, Leave }}
+                initial state Game {{
+                    on Back => Menu;
+                    initial state Level {{ state Area {{ state Room {{ let key: u8 = 0; on Leave do drop(key) => move Map; }} }} }}
+                    state Map {{ on Go => Level; }}
+                }}
+                state Menu {{ on Go => history Level; on Back => {back}; }}
+            }}"
+        ))
+    };
+    assert_eq!(machine("Game"), [""; 0]);
+    let messages = machine("revert");
+    assert!(matches!(&messages[..], [only] if only.contains("a `revert` into `Level` must restore")), "{messages:?}");
+}

@@ -157,8 +157,19 @@ impl Emitter<'_, '_> {
                 let (saved, place, empty) = (self.slot_in(&rust!(saved), id), self.slot(id), self.empty(id));
                 let (save, released) =
                     (self.save(&rust!(self.state), &rust!(*saved), id), self.release_below(&rust!(self.state), id));
+                let (is_below, is_owner) = (rust!((#(#sharers)||*)), self.holds(&rust!(saved), slot.parent));
+                // A point that holds only a sharer further out may have been in another of its children.
+                let waits = if slot.sharers == [slot.parent] {
+                    rust!(let waits = |saved: &#ty| #is_owner && _fsm::matches!(#saved, #empty);)
+                } else {
+                    rust! {
+                        let owns = |saved: &#ty| #is_owner && _fsm::matches!(#saved, #empty);
+                        let is_owned = owns(left) || self.memory.saved_mut(owns).is_some();
+                        let waits = |saved: &#ty| if is_owned { owns(saved) } else { #is_below && _fsm::matches!(#saved, #empty) };
+                    }
+                };
                 let body = rust! {
-                    let waits = |saved: &#ty| (#(#sharers)||*) && _fsm::matches!(#saved, #empty);
+                    #waits
                     if !_fsm::matches!(#place, #empty) {
                         match if waits(left) { _fsm::Some(left) } else { self.memory.saved_mut(waits) } {
                             _fsm::Some(saved) => { #save }
