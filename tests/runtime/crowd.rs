@@ -26,14 +26,14 @@ fsm! {
 
         initial parallel state Alive {
             exit { trace.note(1) }
-            on Shoot if trace.0 % 4 == 0 => Dead;
+            on Shoot if trace.0.is_multiple_of(4) => Dead;
 
             state Wings {
                 on Scare(by) do trace.note(by) => Frozen;
 
                 initial state Perched {
                     update(_dt) { trace.note(2) }
-                    when (trace.0 ^ weather.wind) % 5 == 0 => Flying { height: trace.0 % 100 };
+                    when (trace.0 ^ weather.wind).is_multiple_of(5) => Flying { height: trace.0 % 100 };
                 }
                 state Flying {
                     let height: u64;
@@ -46,7 +46,7 @@ fsm! {
             }
             state Voice {
                 initial state Quiet {
-                    when trace.0 % 7 == 0 => Singing;
+                    when trace.0.is_multiple_of(7) => Singing;
                 }
                 state Singing {
                     every 10ms do trace.note(weather.wind);

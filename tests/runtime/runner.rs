@@ -2,7 +2,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use fsm_runtime::debug::{Recorder, Step};
-use fsm_runtime::{Reason, Runner, fsm};
+use fsm_runtime::{Hooks, Reason, Runner, fsm, hooks};
 
 type Log = Vec<&'static str>;
 
@@ -42,6 +42,16 @@ fn a_runner_passes_its_context_and_hooks_to_every_call() {
     assert_eq!(runner.state(), LampState::On);
     assert_eq!(runner.context(), &["enter Powered", "exit Off", "exit On", "exit Off"]);
     assert_eq!(runner.hooks().to_string(), "Off -> On\nOn -> Off\nOff -> On\n");
+}
+
+#[test]
+fn a_boxed_validator_can_be_swapped_while_a_runner_runs() {
+    let refuse: Box<dyn Hooks<Lamp, Log>> = Box::new(hooks::allow(|_, _, _| false));
+    let mut runner = Runner::through(Lamp::unstarted(), Box::new(Log::new()), Some(refuse));
+    assert_eq!(runner.send(LampEvent::Toggle).unwrap_err().reason(), Reason::Vetoed);
+    *runner.hooks_mut() = None;
+    runner.send(LampEvent::Toggle).unwrap();
+    assert_eq!(runner.state(), LampState::On);
 }
 
 #[test]
