@@ -116,6 +116,29 @@ fn errors_convert_to_the_machines_type_as_with_the_question_mark() {
 }
 
 #[test]
+fn try_changes_a_payload_that_is_bound_whole_and_an_error_still_hands_it_back() {
+    use std::io::{self, Read};
+    fsm! {
+        #[fsm(error = io::Error)]
+        machine Reader(source: &mut impl Read) {
+            events<'a> { Fill(&'a mut [u8]), Keep { buffer: Vec<u8>, start: usize } }
+            initial state Open {
+                on Fill(buffer) try source.read_exact(buffer);
+                on Keep { mut buffer, start: at } try source.read_exact(&mut buffer[at..]) => Full { buffer };
+            }
+            final state Full { let buffer: Vec<u8>; }
+        }
+    }
+    let (source, mut buffer) = (&mut &[1_u8, 2, 3][..], [0; 2]);
+    let mut reader = Reader::new(source);
+    reader.send(source, ReaderEvent::Fill(&mut buffer)).unwrap();
+    assert_eq!(buffer, [1, 2]);
+    let event = reader.send(&mut io::empty(), ReaderEvent::Keep { buffer: vec![9, 0], start: 1 }).unwrap_err();
+    reader.send(source, event.into_event()).unwrap();
+    assert_eq!(reader.as_full().unwrap().buffer, [9, 3]);
+}
+
+#[test]
 fn a_failed_queued_event_is_reported_to_the_hooks() {
     fsm! {
         #[fsm(error = Refused)]

@@ -36,7 +36,7 @@ async fn rest(body: &mut Body) {
 
 crate::runtime::fsm! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    #[fsm(crate = crate::runtime, revert, goto, state_derive(PartialOrd, Ord))]
+    #[fsm(crate = crate::runtime, revert, goto, typestate, state_derive(PartialOrd, Ord))]
     pub machine Monster(body: &mut Body, speed: u32) {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         events { Hit { damage: u32 }, Heal(u32), Pause, Resume, Roar }
@@ -87,11 +87,12 @@ crate::runtime::fsm! {
         final state Dead;
     }
 
-    #[fsm(crate = crate::runtime, error = u8, time = f32)]
+    #[fsm(crate = crate::runtime, error = u8, time = f32, typestate)]
     pub machine Lock<'k, T, const N: usize>(body: &Body, _spare: &mut [T]) where T: Copy + Default {
-        events<'a> { Try(&'a [T]), Give(Key), Lend { key: &'k Key } }
+        events<'a> { Try(&'a [T]), Give(Key), Lend { key: &'k Key }, Cut { key: Key, depth: u32 } }
         initial state Shut {
             on Try(code) if code.len() == N try key = body.key() => Open { key };
+            on Cut { mut key, depth: by } try { key.0 += by; body.key() } => Open { key };
             on Give(key) => Open { key };
             on Lend { key } => Lent { key };
             after 1s try key = body.key() => Open { key } else code => Jammed { code };
@@ -106,7 +107,7 @@ crate::runtime::fsm! {
         final state Jammed { let code: u8; }
     }
 
-    #[fsm(crate = crate::runtime, error = u8, time = u32, tick = 1ms, revert, goto)]
+    #[fsm(crate = crate::runtime, error = u8, time = u32, tick = 1ms, revert, goto, typestate)]
     pub async machine Sleeper(body: &mut Body) {
         events { Nap(u32), Wake, Snore }
         action doze { rest(body).await }

@@ -8,7 +8,7 @@ macro_rules! counter {
     ) => {
         $crate::runtime::fsm! {
             $(#[$attribute])*
-            #[fsm(crate = $runtime)]
+            #[fsm(crate = $runtime, typestate)]
             $visibility machine $name($context: &mut $ty) {
                 events { Add($ty), Echo }
                 initial state Counting {

@@ -28,7 +28,7 @@ pub struct H(pub i16);
 pub struct C(pub i16);
 
 crate::runtime::fsm! {
-    #[fsm(crate = crate::runtime, revert, goto)]
+    #[fsm(crate = crate::runtime, typestate, revert, goto)]
     pub machine Prelude(hooks: &mut H) {
         events { Some(C), None, Ok, Error, Event, Update }
         initial state Option { on Some(value) do hooks.0 += value.0 => Ok; }
@@ -48,7 +48,7 @@ crate::runtime::fsm! {
         }
     }
 
-    #[fsm(crate = crate::runtime, error = ())]
+    #[fsm(crate = crate::runtime, typestate, error = ())]
     pub machine Locals<'e, 'a, H, C>(event: &mut i16, state: i16, dt: i16, context: &'e H, hooks: &'a C) {
         events { Go { from: i16, to: i16, r#type: i16 }, Echo(i16) }
         let queue: i16 = 1;
@@ -74,14 +74,14 @@ crate::runtime::fsm! {
         }
     }
 
-    #[fsm(crate = crate::runtime)]
+    #[fsm(crate = crate::runtime, typestate)]
     pub machine Fields {
         events { Go(i16) }
         initial state Fields { on Go(event) => Event { event, state: event + 1 }; }
         state Event { let event: i16; let state: i16; on Go(next) if next > *event + *state => Fields; }
     }
 
-    #[fsm(crate = crate::runtime)]
+    #[fsm(crate = crate::runtime, typestate)]
     pub machine 괴물(체력: &mut i16) {
         events { 맞음 { 피해: i16 }, 회복 }
         guard 치명적(피해: i16) = 피해 >= *체력;

@@ -111,6 +111,21 @@ crate::runtime::fsm! {
     }
 }
 
+crate::runtime::fsm! {
+    #[fsm(crate = crate::runtime)]
+    pub machine Unsized(out: &mut (impl ::core::fmt::Write + ?::core::marker::Sized)) {
+        events { Go, #[deprecated] Retired }
+        state Only { on _ if out.write_str("x").is_ok() => Only; }
+    }
+
+    #[allow(unused_variables, clippy::cast_possible_truncation, reason = "a level here covers the fragments")]
+    #[fsm(crate = crate::runtime)]
+    pub machine Excused(out: &mut u8) {
+        events { Go(u64, u8) }
+        state Only { on Go(wide, forgotten) do *out = wide as u8 => Only; }
+    }
+}
+
 /// Uses the private machine, whose signatures clippy holds to more rules than public ones.
 #[must_use]
 pub fn narrow() -> bool {

@@ -24,7 +24,7 @@ crate::runtime::fsm! {
         state LargeState { let buffer: [u8; 1024] = [0; 1024]; on Small => SmallState; }
     }
 
-    #[fsm(crate = crate::runtime, revert, goto)]
+    #[fsm(crate = crate::runtime, typestate, revert, goto)]
     machine Private {
         events { Go }
         let total: u8 = 0;

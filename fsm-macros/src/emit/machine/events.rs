@@ -1,7 +1,7 @@
 //! The public enum of events, the patterns that match it, and the private enum of those that can be deferred.
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use syn::{Attribute, Fields, GenericParam, Lifetime, Variant};
+use syn::{Attribute, Field, Fields, GenericParam, Lifetime, Type, Variant};
 
 use super::method::{Method, Takes};
 use super::naming::TypeName;
@@ -34,6 +34,7 @@ impl Emitter<'_, '_> {
             impl #generics #event #bounds {
                 /// The name in the declaration.
                 #[must_use]
+                #[allow(deprecated)]
                 #visibility const fn name(&self) -> &'static _fsm::str {
                     match *self { #(Self::#variants { .. } => #names,)* }
                 }
@@ -89,6 +90,27 @@ impl Emitter<'_, '_> {
             return Some(self.alternatives(rule, true));
         }
         alternatives.iter().all(|alternative| alternative.is_irrefutable).then(|| self.alternatives(rule, false))
+    }
+
+    /// The event, put together again from a rule's bindings, if they are all of it and `try` could change one.
+    pub(super) fn reassembled(&self, rule: &Rule) -> Option<TokenStream> {
+        let pattern = rule.syntax.trigger.pattern().filter(|pattern| pattern.binder.is_empty())?;
+        let ([alternative], [Some(event)]) = (&pattern.alternatives[..], &rule.events[..]) else { return None };
+        let (payload, variant) = (alternative.payload.as_ref()?, self.chart.events[*event].syntax);
+        let is_mut = |tree: &TokenTree| matches!(tree, TokenTree::Ident(word) if word == "mut");
+        let is_whole = payload.stream().into_iter().all(|tree| match tree {
+            TokenTree::Ident(word) => word != "_" && word != "ref",
+            TokenTree::Punct(symbol) => matches!(symbol.as_char(), ',' | ':'),
+            _ => false,
+        });
+        let is_lent = |field: &Field| matches!(&field.ty, Type::Reference(lent) if lent.mutability.is_some());
+        let may_change = payload.stream().into_iter().any(|tree| is_mut(&tree)) || variant.fields.iter().any(is_lent);
+        (alternative.is_irrefutable && is_whole && may_change).then(|| {
+            let values = payload.stream().into_iter().filter(|tree| !is_mut(tree)).collect();
+            let (set, name) = (&self.names.event.name, generated(&variant.ident));
+            let values = Group::new(payload.delimiter(), values);
+            rust!(#set::#name #values)
+        })
     }
 
     fn alternatives(&self, rule: &Rule, with_payloads: bool) -> TokenStream {

@@ -106,8 +106,17 @@ impl Emitter<'_, '_> {
         let rule = &self.chart.rules[id];
         let (fired, used) = (self.fire(id, &outcome), self.mark_guard_bindings(rule));
         if let (Some(value), None) = (&rule.attempt, &rule.failure) {
-            // In the arm's guard the event has not moved yet, so it can still be handed back.
             let (pattern, value, tried) = (self.full_pattern(rule), self.splicer().value(value), try_pattern(rule));
+            if let Some(event) = self.reassembled(rule) {
+                let failed = self.failed(&event);
+                return rust! {
+                    #[allow(irrefutable_let_patterns)]
+                    let #pattern = event else { _fsm::impossible() };
+                    let tried = _fsm::attempt(#value);
+                    match tried { _fsm::Ok(#tried) => { #fired } _fsm::Err(error) => #failed }
+                };
+            }
+            // In the arm's guard the event has not moved yet, so it can still be handed back.
             let failed = self.failed(&rust!(event));
             return rust! {
                 let mut tried = _fsm::None;

@@ -177,6 +177,11 @@ impl VisitMut for Namer {
                 }
                 self.referent(&mut reference.elem);
             }
+            // The name that replaces `(impl Write + ?Sized)` needs no parentheses.
+            Type::Paren(group) if matches!(*group.elem, Type::ImplTrait(_)) => {
+                *ty = (*group.elem).clone();
+                self.visit_type_mut(ty);
+            }
             Type::ImplTrait(opaque) => {
                 self.visit_type_impl_trait_mut(opaque);
                 let name = self.names.fresh(&format!("Impl{}", self.stem.to_upper_camel_case()));

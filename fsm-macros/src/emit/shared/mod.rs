@@ -10,7 +10,7 @@ mod saving;
 mod splice;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use syn::Lifetime;
+use syn::{Attribute, Lifetime};
 
 pub use self::context::Context;
 pub use self::derives::Derives;
@@ -70,7 +70,11 @@ impl<'s, 'a> Shared<'s, 'a> {
     /// Keeps `items`, and the `_fsm` that they use, out of the user's module.
     pub fn hidden(&self, items: &TokenStream) -> TokenStream {
         let runtime = &self.runtime;
+        // A rule takes no Rust attributes, so the lint levels on the declaration cover its fragments.
+        let is_level = |own: &&Attribute| ["allow", "warn", "deny"].iter().any(|level| own.path().is_ident(level));
+        let levels = self.scope.header.attributes.passed.iter().filter(is_level);
         rust! {
+            #(#levels)*
             // Every method takes the context as declared, whatever part of it that method needs.
             #[allow(clippy::ptr_arg, clippy::too_many_arguments)]
             const _: () = {
