@@ -123,7 +123,7 @@ fn a_tree_on_ticks_fits_in_a_static() {
 fn derives_pass_through_and_a_stopped_tree_equals_a_new_one() {
     fsm! {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        tree Busy { timeout 9s { repeat 5 { parallel all { wait 1s; do (); use Nap; } } } }
+        tree Busy { timeout 9s { repeat 5 { parallel all { wait 1s; do std::hint::spin_loop(); use Nap; } } } }
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         tree Nap { wait 2s; }
     }

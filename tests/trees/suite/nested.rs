@@ -269,3 +269,70 @@ fn an_async_machine_uses_trees_and_both_kinds_of_machine() {
     assert_eq!(pin!(visit).poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(()));
     assert_eq!(me.heard(), "tune, ears up, set off, fetch, set off, fetch, drop it, ears down, drop it, mute");
 }
+
+#[test]
+fn a_use_in_the_machines_body_or_in_a_region_runs_until_that_is_left() {
+    fsm! {
+        machine Hum(me: &mut Actor) {
+            #[fsm(allow(dead_end))]
+            state On { enter me.say("hum"); exit me.say("hush"); }
+        }
+        #[fsm(allow(dead_end))]
+        machine Pack(me: &mut Actor) {
+            events { Call }
+            use hum: Hum;
+            enter me.say("gather");
+            exit me.say("scatter");
+            parallel state Out {
+                state Young { initial state Playing { use fetch: Fetch; on Call => Home; } state Home; }
+                state Old { use dog: Dog; }
+            }
+        }
+    }
+    let mut me = Actor::default();
+    let mut pack = Pack::new(&mut me);
+    pack.update(&mut me, FRAME);
+    assert_eq!(me.heard(), "gather, hum, ears up, set off, fetch, set off, fetch");
+    pack.send(&mut me, PackEvent::Call).unwrap();
+    pack.update(&mut me, FRAME);
+    assert_eq!(me.heard(), "drop it, fetch");
+    pack.stop(&mut me);
+    pack.start(&mut me);
+    assert_eq!(me.heard(), "drop it, ears down, hush, scatter, gather, hum, ears up");
+}
+
+#[test]
+fn a_machine_that_finishes_as_it_starts_is_done_at_once() {
+    fsm! {
+        machine Instant(me: &mut Actor) {
+            initial state Begin { enter me.say("begin"); always => End; }
+            final state End { exit me.say("end"); }
+        }
+        machine Outer(me: &mut Actor) {
+            initial state Waiting { use instant: Instant; done instant => Over; }
+            final state Over;
+        }
+        tree Twice(me: &mut Actor) { use Instant; use Instant; }
+    }
+    let (mut twice, mut me) = (Twice::new(), Actor::default());
+    assert_eq!((Outer::new(&mut me).is_done(), me.heard().as_str()), (true, "begin, end"));
+    frame!(twice, me => Success, "begin, end, begin, end");
+}
+
+#[test]
+fn a_tree_is_not_updated_in_the_frame_in_which_its_state_is_left() {
+    fsm! {
+        machine Leash(me: &mut Actor) {
+            initial state Loose { use fetch: Fetch; when me.is("road") => Held; }
+            state Held { when !me.is("road") => Loose; }
+        }
+    }
+    let mut me = Actor::default();
+    let mut leash = Leash::new(&mut me);
+    let heard = [false, true, false].map(|is_road| {
+        me.set("road", is_road);
+        leash.update(&mut me, FRAME);
+        me.heard()
+    });
+    assert_eq!(heard, ["set off, fetch", "drop it", "set off, fetch"]);
+}

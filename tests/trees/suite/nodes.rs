@@ -185,8 +185,8 @@ fn repeat_and_retry_start_an_instant_child_once_per_update() {
 #[test]
 fn counts_may_be_large_or_computed() {
     fsm! {
-        tree Many { repeat 300 { do (); } }
-        tree Some(count: u32) { repeat count { do (); } }
+        tree Many { repeat 300 { do std::hint::spin_loop(); } }
+        tree Some(count: u32) { repeat count { do std::hint::spin_loop(); } }
     }
     let mut many = Many::new();
     assert_eq!((1..).find(|_| many.update(FRAME) == Success), Option::Some(300));

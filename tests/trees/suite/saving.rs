@@ -51,7 +51,7 @@ fsm! {
     }
 
     #[fsm(serde)]
-    tree New(me: &mut Actor) {
+    tree Revised(me: &mut Actor) {
         selector {
             cooldown 1s { check me.is("called"); }
             sequence {
@@ -79,11 +79,11 @@ fn nodes_are_saved_by_their_text_and_timers_with_what_is_left() {
 
 #[test]
 fn a_save_survives_new_nodes_and_fields() {
-    let (mut new, mut me): (New, _) = (serde_json::from_value(old_save()).unwrap(), Actor::default());
+    let (mut new, mut me): (Revised, _) = (serde_json::from_value(old_save()).unwrap(), Actor::default());
     frame!(new, me => Running, "dig");
     frame!(new, me => Failure, "dig, drop spade");
 
-    serde_json::from_value::<New>(old_save()).unwrap().stop(&mut me);
+    serde_json::from_value::<Revised>(old_save()).unwrap().stop(&mut me);
     assert_eq!(me.heard(), "drop spade");
 }
 
