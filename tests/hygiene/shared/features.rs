@@ -36,7 +36,7 @@ async fn rest(body: &mut Body) {
 
 crate::runtime::fsm! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    #[fsm(crate = crate::runtime, revert, goto, typestate, state_derive(PartialOrd, Ord))]
+    #[fsm(crate = crate::runtime, revert, goto, state_derive(PartialOrd, Ord))]
     pub machine Monster(body: &mut Body, speed: u32) {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         events { Hit { damage: u32 }, Heal(u32), Pause, Resume, Roar }
@@ -107,7 +107,7 @@ crate::runtime::fsm! {
         final state Jammed { let code: u8; }
     }
 
-    #[fsm(crate = crate::runtime, error = u8, time = u32, tick = 1ms, revert, goto, typestate)]
+    #[fsm(crate = crate::runtime, error = u8, time = u32, tick = 1ms, revert, goto)]
     pub async machine Sleeper(body: &mut Body) {
         events { Nap(u32), Wake, Snore }
         action doze { rest(body).await }

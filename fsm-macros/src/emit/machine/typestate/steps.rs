@@ -95,7 +95,7 @@ impl Typed<'_, '_> {
 
     fn context(&self) -> TokenStream {
         let context = &self.emitter.shared.context;
-        context.arguments(&context.all())
+        context.forwarded()
     }
 
     /// An event's payload as parameters, and the event made of them.
