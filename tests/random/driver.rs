@@ -1,5 +1,8 @@
 //! The library of the generated crate: runs scripts on a compiled machine and reports the first disagreement.
 
+#[path = "damage.rs"]
+mod damage;
+
 use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -26,7 +29,18 @@ pub trait Subject {
     fn would_take(&self, probe: &mut Probe, event: Event, listener: &mut Listener) -> bool;
     fn call(&mut self, probe: &mut Probe, call: Call, listener: &mut Listener) -> CallResult;
     fn look(&self, view: &mut View);
-    fn reload(&mut self);
+
+    /// Replaces the machine with its own snapshot. Only the `Serde` form has this method and those below it.
+    fn reload(&mut self) {}
+
+    fn saved(&self) -> serde_json::Value {
+        unreachable!("this form is not saved")
+    }
+
+    /// Replaces the machine, unless the snapshot is refused.
+    fn load(&mut self, _saved: &serde_json::Value) -> bool {
+        unreachable!("this form is not loaded")
+    }
 }
 
 /// What a machine says of itself.
@@ -70,7 +84,10 @@ pub fn agrees(seed: u64, form: Form, create: Create) -> bool {
     let chart = Chart::random(seed);
     let scripts =
         (0..SCRIPTS_PER_CHART).map(|number| Script::random(&chart, seed.rotate_left(8) ^ number, CALLS_PER_SCRIPT));
-    let differences = scripts.filter_map(|script| difference(&chart, &script, create));
+    let differences = scripts.filter_map(|script| {
+        let damaged = || (form == Form::Serde).then(|| panic_after_damage(&chart, &script, create))?;
+        difference(&chart, &script, create).or_else(damaged)
+    });
     let Some((_, shortest)) = differences.min() else { return true };
     eprintln!("==== {form:?} machine; run it alone with FSM_SEED={seed} FSM_CHARTS=1");
     eprintln!("{}\n{shortest}\n", chart.declaration(form));
@@ -101,6 +118,13 @@ fn difference(chart: &Chart, script: &Script, create: Create) -> Option<(usize, 
         text += &format!("dropping the machine DIFFERS: it left {} tokens alive", TOKENS.get());
     }
     Some((step, text))
+}
+
+/// How many steps come before a damaged snapshot that loads makes the machine panic, and those steps.
+fn panic_after_damage(chart: &Chart, script: &Script, create: Create) -> Option<(usize, String)> {
+    let mut log = Vec::new();
+    let has_panicked = catch_unwind(AssertUnwindSafe(|| damage::run(chart, script, create(), &mut log))).is_err();
+    has_panicked.then(|| (log.len(), format!("{}\nPANICS", log.join("\n"))))
 }
 
 fn contrast(expected: &Report, actual: &Report) -> String {
@@ -300,5 +324,8 @@ pub fn save_and_load<M: Serialize + DeserializeOwned>(machine: &M) -> M {
     let json = serde_json::to_string(machine).expect("the machine saves as JSON");
     let loaded: M = serde_json::from_str(&json).unwrap_or_else(|error| panic!("{json} does not load: {error}"));
     let bytes = postcard::to_allocvec(&loaded).expect("the machine saves with postcard");
-    postcard::from_bytes(&bytes).unwrap_or_else(|error| panic!("{json} does not load from postcard: {error}"))
+    let loaded: M =
+        postcard::from_bytes(&bytes).unwrap_or_else(|error| panic!("{json} does not load from postcard: {error}"));
+    assert_eq!(serde_json::to_string(&loaded).expect("it saves again"), json);
+    loaded
 }

@@ -64,8 +64,9 @@ edition = "2024"
 path = {driver:?}
 
 [dependencies]
+fastrand = "2"
 fsm-reference = {{ path = {reference:?} }}
-fsm-runtime = {{ path = {runtime:?} }}
+fsm-runtime = {{ path = {runtime:?}, features = ["serde"] }}
 postcard = {{ version = "1", default-features = false, features = ["alloc"] }}
 serde = {{ version = "1", features = ["derive"] }}
 serde_json = "1"
@@ -131,7 +132,12 @@ fn subject(chart: &Chart, form: Form) -> String {
         either(options.revert, "if let Some(state) = self.previous() { view.previous(state.name()) }".to_owned(), "");
     let blends = chart.states.iter().flat_map(|state| &state.rules).any(|rule| rule.blend.is_some());
     let blend = either(blends, "if let Some((from, t)) = self.blend() { view.blend(from.name(), t) }".to_owned(), "");
-    let reload = either(form == Form::Serde, "*self = save_and_load(self)".to_owned(), "");
+    let saving = "fn reload(&mut self) { *self = save_and_load(self) }
+    fn saved(&self) -> serde_json::Value { serde_json::to_value(self).unwrap() }
+    fn load(&mut self, saved: &serde_json::Value) -> bool {
+        serde::Deserialize::deserialize(saved).map(|loaded| *self = loaded).is_ok()
+    }";
+    let saving = either(form == Form::Serde, saving.to_owned(), "");
     let is = |state| {
         let (set, name) = (if chart.is_leaf(state) { "MState" } else { "MGroup" }, name(state));
         format!("view.is({name:?}, self.is({set}::{name})); ")
@@ -161,7 +167,7 @@ impl Subject for M {{
         }}
     }}
     fn look(&self, view: &mut View) {{ view.of(self); {active}{previous} {blend} }}
-    fn reload(&mut self) {{ {reload} }}
+    {saving}
 }}
 "
     )

@@ -14,7 +14,7 @@ use fsm_reference::Form;
 const QUICK_SET: u64 = 32;
 const CHARTS_PER_BUILD: usize = 50;
 /// Every chart is compiled as a plain machine. These take longer, so each gets one chart in `FSM_ONE_IN`.
-const OTHER_FORMS: &[Form] = &[Form::Async];
+const OTHER_FORMS: &[Form] = &[Form::Async, Form::Serde];
 
 fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number")))

@@ -14,6 +14,7 @@ mod lints;
 mod logic;
 mod moves;
 mod progress;
+mod saving;
 mod shadowed;
 #[cfg(test)]
 mod tests;
@@ -65,6 +66,7 @@ impl<'c> Checker<'c> {
         let chart = self.chart;
         self.check_periods();
         self.check_moves();
+        self.check_saving();
         let dead_rules = self.check_shadowed();
         // The other checks are about what is absent, so each would repeat the mistake that left it out.
         if !self.is_whole {

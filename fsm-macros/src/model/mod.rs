@@ -11,6 +11,7 @@ mod resolve;
 mod revert;
 mod route;
 mod rules;
+mod saving;
 mod scope;
 mod targets;
 pub mod tree;

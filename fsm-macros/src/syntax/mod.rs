@@ -14,6 +14,7 @@ mod mistakes;
 mod options;
 mod pattern;
 mod rule;
+pub mod saving;
 mod state;
 mod text;
 mod time;

@@ -17,7 +17,9 @@ pub const KEYWORDS: [&str; 10] =
     ["on", "ignore", "defer", "when", "otherwise", "after", "every", "always", "done", "failed"];
 
 pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Result<Rule> {
-    attributes.only_docs("a rule", cursor.diagnostics);
+    // A timer may have `#[serde(…)]`, which is checked with the rest of saving.
+    let others = attributes.passed.iter().filter(|attribute| !super::saving::is_serde(attribute));
+    Attributes { passed: others.cloned().collect(), ..Attributes::default() }.only_docs("a rule", cursor.diagnostics);
     let (start, keyword) = (cursor.position(), cursor.word(0).to_owned());
     let span = cursor.step(1);
     let trigger = match keyword.as_str() {

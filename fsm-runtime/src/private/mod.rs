@@ -6,6 +6,8 @@ mod memory;
 mod nested;
 mod queue;
 mod saving;
+#[cfg(feature = "serde")]
+pub mod snapshot;
 mod table;
 mod timer;
 mod tree;

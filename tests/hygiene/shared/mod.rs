@@ -3,6 +3,7 @@
 pub mod features;
 pub mod macros;
 pub mod names;
+pub mod saving;
 pub mod shapes;
 pub mod sparse;
 pub mod warnings;

@@ -25,7 +25,8 @@ impl Emitter<'_, '_> {
         let variants = states.iter().map(|&id| {
             let (attributes, name) = (&self.chart.states[id].syntax.attributes, &self.chart.states[id].name);
             let about = attributes.docs().next().is_none().then(|| doc(format_args!("The state `{name}`.")));
-            rust!(#about #attributes #name)
+            let attributes = self.passed_to_state(&attributes.passed);
+            rust!(#about #(#attributes)* #name)
         });
         let asked = header.options.state_derive.iter();
         let asked: Vec<syn::Attribute> = asked.map(|path| syn::parse_quote!(#[derive(#path)])).collect();

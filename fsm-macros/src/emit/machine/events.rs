@@ -19,7 +19,7 @@ impl Emitter<'_, '_> {
         let is_plain = self.chart.events.iter().all(|event| event.syntax.fields.is_empty());
         let added = if is_plain { &DERIVED_WITHOUT_PAYLOADS[..] } else { &[] };
         let attributes = Derives::new(written).attributes(&[], added, &self.shared.runtime);
-        let variants = self.chart.events.iter().map(|event| documented(event.syntax));
+        let variants = self.chart.events.iter().map(|event| documented(&self.passed_to_event(event.syntax)));
         let (visibility, TypeName { name, generics }) = (&header.visibility, &self.names.event);
         let bounds = &generics.where_clause;
         rust!(#about #attributes #visibility enum #name #generics #bounds { #(#variants,)* })

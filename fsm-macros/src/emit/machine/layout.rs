@@ -110,7 +110,8 @@ impl Emitter<'_, '_> {
             let about = attributes.docs().next().is_none().then(|| doc(format_args!("The field `{name}`.")));
             let ty = if self.is_late(id) { rust!(#runtime::Option<#ty>) } else { rust!(#ty) };
             let held = name.to_string().starts_with('_').then(|| rust!(#[allow(clippy::pub_underscore_fields)]));
-            rust!(#about #attributes #held #visibility #name: #ty)
+            let attributes = self.passed(&attributes.passed, false);
+            rust!(#about #(#attributes)* #held #visibility #name: #ty)
         });
         let about = doc(format_args!("The fields of {}.", self.quoted(state)));
         let derives = self.derives.for_part(if self.derives.has("Debug") { &["Debug"] } else { &[] }, runtime);

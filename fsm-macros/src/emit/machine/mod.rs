@@ -20,6 +20,7 @@ mod requests;
 mod rules;
 mod settle;
 mod slots;
+mod snapshot;
 mod swap;
 mod table;
 mod timers;
@@ -55,6 +56,7 @@ pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
     let public = [emitter.constructors(), emitter.calls(), emitter.queries()];
     let impls = [emitter.machine_impls(), emitter.debug_impl(), emitter.state_impls(), emitter.event_impls()];
     let typed = handle.map(|handle| emitter.typestate(handle));
+    let snapshot = emitter.snapshot_impls();
     emitter.write_unreached_hooks();
     let declared = emitter.splicer().declared_functions();
     let (private, items) = emitter.methods.finish();
@@ -67,6 +69,7 @@ pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
         }
         #items
         #(#impls)*
+        #snapshot
     });
     rust!(#(#types)* #hidden #typed)
 }

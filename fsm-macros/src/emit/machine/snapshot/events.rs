@@ -1,0 +1,54 @@
+//! The records of the deferred events' payloads.
+
+use proc_macro2::TokenStream;
+
+use super::super::Emitter;
+use super::record::{Direction, Value, needs_default, read_entries};
+use crate::emit::shared::{generated, local, number};
+use crate::model::EventId;
+
+impl Emitter<'_, '_> {
+    pub(super) fn payload_values(&self, event: EventId) -> Vec<Value<'_>> {
+        let earlier = self.chart.events.iter().take(event.0).map(|event| event.syntax.fields.len());
+        let first = self.chart.scope.fields.len() + earlier.sum::<usize>();
+        let values = self.chart.saved_payload(event).into_iter().enumerate().map(|(position, (field, saving))| Value {
+            id: number(first + position),
+            ty: &field.ty,
+            needs_default: needs_default(&saving, false),
+            saving,
+            variable: local(&format!("payload{position}")),
+            owner: self.chart.events[event].name.clone(),
+        });
+        values.collect()
+    }
+
+    fn deferred_path(&self, event: EventId) -> TokenStream {
+        let (set, name) = (&self.names.deferred.name, generated(&self.chart.events[event].syntax.ident));
+        rust!(#set::#name)
+    }
+
+    /// A closure that gives the number of a deferred event's record.
+    pub(super) fn event_position(&self) -> TokenStream {
+        let (paths, records) = (self.chart.saved_events().map(|event| self.deferred_path(event)), (0..).map(number));
+        rust!(|event| match *event { #(#paths { .. } => #records,)* })
+    }
+
+    pub(super) fn event_records(&self, write: &Direction, read: &Direction) -> TokenStream {
+        let (deferred, mut writes, mut reads) = (&self.names.deferred, TokenStream::new(), TokenStream::new());
+        for (record, event) in self.chart.saved_events().enumerate() {
+            let (record, path, values) = (number(record), self.deferred_path(event), self.payload_values(event));
+            let (members, variables) =
+                (self.chart.events[event].syntax.fields.members(), values.iter().map(|value| &value.variable));
+            let whole = rust!(#path { #(#members: #variables),* });
+            let written = values.iter().map(|value| value.write(&quote::ToTokens::to_token_stream(&value.variable)));
+            writes.extend(rust!((#record, #whole) => { #(#written)* }));
+
+            let entries = read_entries(&values.iter().filter_map(Value::entry).collect::<Vec<_>>());
+            let settled = values.iter().map(|value| value.settle(Err("which is part of its payload")));
+            reads.extend(rust!(#record => { #entries #(#settled)* *part = _fsm::Some(#whole); }));
+        }
+        let (write, read) =
+            (write.write(&rust!(#deferred), &writes), read.read(&rust!(_fsm::Option<#deferred>), &reads));
+        rust!(#write #read)
+    }
+}

@@ -1,0 +1,106 @@
+//! The table of states, and the two operations on slots, from which the runtime checks a snapshot.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+
+use super::super::Emitter;
+use crate::emit::shared::number;
+use crate::model::{Kind, ROOT, Route, Rule, StateId, Way};
+use crate::plan::Keeps;
+use crate::syntax::Clock;
+
+impl Emitter<'_, '_> {
+    pub(super) fn slots_impl(&self) -> TokenStream {
+        let (storage, slots) = (&self.names.storage, &self.plan.storage.slots);
+        let (generics, _, bounds) = storage.generics.split_for_impl();
+        let (count, layout, vacant) = (number(slots.len()), self.layout(), self.vacant_storage());
+        let held = slots.entries().map(|(id, slot)| {
+            let patterns = slot.variants.iter().map(|&state| self.pattern(state));
+            let (place, states) = (self.slot_in(&rust!((*self)), id), slot.variants.iter().map(|own| number(own.0)));
+            rust!(match #place { #(#patterns => #states,)* _ => 0 })
+        });
+        let exchanges = slots.ids().map(|id| {
+            let (own, other) = (self.slot_in(&rust!((*self)), id), self.slot_in(&rust!((*other)), id));
+            let position = number(id.0);
+            rust!(#position => _snapshot::swap(&mut #own, &mut #other),)
+        });
+        rust! {
+            #[automatically_derived]
+            #[allow(unused_parens)]
+            impl #generics _snapshot::Slots for #storage #bounds {
+                type Held = [_snapshot::u16; #count];
+
+                const LAYOUT: &'static _snapshot::Layout = &#layout;
+                const NO_STATES: Self = #vacant;
+
+                fn held(&self) -> Self::Held {
+                    [#(#held),*]
+                }
+
+                fn exchange(&mut self, other: &mut Self, slot: _fsm::usize) {
+                    match slot { #(#exchanges)* _ => {} }
+                }
+            }
+        }
+    }
+
+    fn layout(&self) -> TokenStream {
+        let chart = self.chart;
+        let rows = chart.states.ids().map(|state| self.layout_row(state));
+        let events = chart.saved_events().map(|event| chart.saved_event(event).names);
+        let events = events.map(|names| rust!(&[#(#names),*]));
+        let reverting = chart.reverting.iter().map(|&state| {
+            let routes = chart.rules_of(state).flat_map(|(_, rule)| Rule::routes(rule));
+            let (state, domains) = (number(state.0), revert_domains(routes));
+            rust!((#state, #domains))
+        });
+        let undo = optional(chart.remembers_all().then(|| revert_domains(chart.undo.iter())));
+        let counts_ticks = matches!(chart.header().options.clock, Clock::Ticks { .. });
+        let tick_nanos = optional(counts_ticks.then(|| self.shared.tick_nanos()));
+        rust!(_snapshot::Layout {
+            rows: &[#(#rows),*],
+            events: &[#(#events),*],
+            reverting: &[#(#reverting),*],
+            undo: #undo,
+            tick_nanos: #tick_nanos,
+        })
+    }
+
+    fn layout_row(&self, id: StateId) -> TokenStream {
+        let (state, place, saving) =
+            (&self.chart.states[id], &self.plan.storage.places[id], self.chart.saved_state(id));
+        let (parent, last, slot) = (number(state.parent.unwrap_or(ROOT).0), number(state.last.0), number(place.slot.0));
+        let initial = optional(state.initial.filter(|_| state.kind == Kind::Group).map(|child| number(child.0)));
+        let (is_stored, is_retained) = (place.is_stored, self.plan.storage.slots[place.slot].is_retained);
+        let (names, is_default, is_deep) = (saving.names, saving.has_default, state.has_deep_history);
+        let keeps = match place.keeps {
+            Keeps::Nothing => rust!(Nothing),
+            Keeps::Children => rust!(Children),
+            Keeps::Everything => rust!(Everything),
+            Keeps::Shared => rust!(Shared { is_deep: #is_deep }),
+        };
+        rust!(_snapshot::Row {
+            names: &[#(#names),*],
+            parent: #parent,
+            last: #last,
+            initial: #initial,
+            slot: #slot,
+            is_stored: #is_stored,
+            is_retained: #is_retained,
+            is_default: #is_default,
+            keeps: _snapshot::Keeps::#keeps,
+        })
+    }
+}
+
+fn revert_domains<'r>(routes: impl Iterator<Item = &'r Route>) -> TokenStream {
+    let domains: BTreeSet<StateId> =
+        routes.filter(|route| route.way == Way::Revert).map(|route| route.domain).collect();
+    let domains = domains.into_iter().map(|domain| number(domain.0));
+    rust!(&[#(#domains),*])
+}
+
+fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
+    value.map_or_else(|| rust!(_fsm::None), |value| rust!(_fsm::Some(#value)))
+}

@@ -1,0 +1,203 @@
+//! What the records of states and of events have in common: the user's values, and the loop that reads entries.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use syn::{Generics, Type, parse_quote};
+
+use super::super::{Emitter, only_if};
+use crate::emit::shared::{narrowed, number};
+use crate::syntax::saving::Saving;
+
+/// A field of a state, of the machine or of a payload.
+pub struct Value<'v> {
+    /// Tells it from every other value of the machine.
+    pub id: Literal,
+    pub ty: &'v Type,
+    pub saving: Saving,
+    /// Holds it while its record is read.
+    pub variable: Ident,
+    pub owner: String,
+    /// Whether it gets `Default::default()` when it is not saved.
+    pub needs_default: bool,
+}
+
+/// One entry that a record may have.
+pub struct Entry {
+    pub names: Vec<String>,
+    /// An `Option` of what was read.
+    pub variable: Ident,
+    pub ty: TokenStream,
+}
+
+/// The `impl` blocks for saving, or those for loading, which ask of each generic field only what they need.
+pub struct Direction {
+    machine: TokenStream,
+    /// Without the deserializer's lifetime, or any bound that names it.
+    plain: Generics,
+    generics: Generics,
+}
+
+impl Direction {
+    pub fn implement(&self, name: &TokenStream, body: &TokenStream) -> TokenStream {
+        let (machine, (generics, _, bounds)) = (&self.machine, self.generics.split_for_impl());
+        rust! {
+            #[automatically_derived]
+            #[allow(unused_mut, unused_variables, clippy::all, clippy::pedantic)]
+            impl #generics #name for #machine #bounds { #body }
+        }
+    }
+
+    pub fn inherent(&self, body: &TokenStream) -> TokenStream {
+        let (machine, (generics, _, bounds)) = (&self.machine, self.plain.split_for_impl());
+        rust! {
+            #[allow(private_bounds, unreachable_code, clippy::all, clippy::pedantic)]
+            impl #generics #machine #bounds { #body }
+        }
+    }
+
+    /// Writes the records of a `part`, with the `arms` of a `match` on their number.
+    pub fn write(&self, part: &TokenStream, arms: &TokenStream) -> TokenStream {
+        let body = rust! {
+            fn write<_W: _snapshot::Entries>(part: &#part, record: _fsm::usize, entries: &mut _W) -> _fsm::Result<(), _W::Error> {
+                match (record, part) { #arms _ => {} }
+                _fsm::Ok(())
+            }
+        };
+        self.implement(&rust!(_snapshot::Write<#part>), &body)
+    }
+
+    /// Likewise reads them.
+    pub fn read(&self, part: &TokenStream, arms: &TokenStream) -> TokenStream {
+        let body = rust! {
+            fn read<_A: _snapshot::MapAccess<'_de>>(
+                part: &mut #part,
+                record: _fsm::usize,
+                mut entries: _snapshot::Reader<_A>,
+            ) -> _fsm::Result<(), _A::Error> {
+                match record { #arms _ => entries.skip()? }
+                _fsm::Ok(())
+            }
+        };
+        self.implement(&rust!(_snapshot::Read<'_de, #part>), &body)
+    }
+}
+
+impl Emitter<'_, '_> {
+    pub(super) fn direction(&self, values: &[Value], is_loading: bool) -> Direction {
+        let header = self.chart.header();
+        let (mut plain, mut bounds, mut seen) = (header.generics.clone(), Vec::new(), BTreeSet::new());
+        for Value { ty, saving, needs_default, .. } in values {
+            let used = narrowed(&header.generics, || rust!(#ty));
+            if is_loading && *needs_default && !used.params.is_empty() {
+                plain.make_where_clause().predicates.push(parse_quote!(#ty: _fsm::Default));
+            }
+            // Only loading depends on lifetimes, and rustc cannot choose between bounds that differ in nothing else.
+            let (is_wanted, bound) = match is_loading {
+                true => (saving.deserialize_with.is_none() && !used.params.is_empty(), rust!(Deserialize<'_de>)),
+                false => {
+                    (saving.serialize_with.is_none() && used.lifetimes().count() < used.params.len(), rust!(Serialize))
+                }
+            };
+            if is_wanted && !saving.is_skipped && seen.insert(rust!(#ty).to_string()) {
+                bounds.push(parse_quote!(#ty: _snapshot::#bound));
+            }
+        }
+        let mut generics = plain.clone();
+        generics.make_where_clause().predicates.extend::<Vec<syn::WherePredicate>>(bounds);
+        if is_loading {
+            generics.params.insert(0, parse_quote!('_de));
+        }
+        let (name, arguments) = (&header.name, header.generics.split_for_impl().1);
+        Direction { machine: rust!(#name #arguments), plain, generics }
+    }
+}
+
+/// Statements that leave what a record has for each of the `entries` in its variable.
+pub fn read_entries(entries: &[Entry]) -> TokenStream {
+    if entries.is_empty() {
+        return rust!(entries.skip()?;);
+    }
+    let names = entries.iter().map(|Entry { names, .. }| rust!(&[#(#names),*]));
+    let (variables, types): (Vec<_>, Vec<_>) = entries.iter().map(|entry| (&entry.variable, &entry.ty)).unzip();
+    let positions = (0..entries.len()).map(number);
+    rust! {
+        #(let mut #variables = _fsm::None;)*
+        while let _fsm::Some(key) = entries.key(&[#(#names),*])? {
+            match key { #(#positions => entries.value::<#types>(&mut #variables)?,)* _ => _fsm::impossible() }
+        }
+    }
+}
+
+impl Value<'_> {
+    /// A statement that writes the value behind `reference`.
+    pub fn write(&self, reference: &TokenStream) -> TokenStream {
+        let Self { id, ty, saving, .. } = self;
+        let key = &saving.names[0];
+        only_if(!saving.is_skipped, || match saving.serialize_with {
+            Some(_) => rust!(entries.entry(#key, &_snapshot::With::<Self, &#ty, #id>(#reference, _fsm::PhantomData))?;),
+            None => rust!(entries.entry::<#ty>(#key, #reference)?;),
+        })
+    }
+
+    pub fn entry(&self) -> Option<Entry> {
+        let Self { id, ty, saving, variable, .. } = self;
+        let ty = if saving.deserialize_with.is_some() { rust!(_snapshot::With<Self, #ty, #id>) } else { rust!(#ty) };
+        (!saving.is_skipped).then(|| Entry { names: saving.names.clone(), variable: variable.clone(), ty })
+    }
+
+    /// An `Option` of what the record had for it.
+    pub fn found(&self) -> TokenStream {
+        let Self { ty, saving, variable, .. } = self;
+        match (saving.is_skipped, &saving.deserialize_with) {
+            (true, _) => rust!(_fsm::None::<#ty>),
+            (false, Some(_)) => rust!(#variable.map(|with| with.0)),
+            (false, None) => rust!(#variable),
+        }
+    }
+
+    /// An expression for its value when it is not saved. `start` is its starting value, or why that is of no use.
+    pub fn fallback(&self, start: Result<TokenStream, &str>) -> TokenStream {
+        let Self { ty, saving, owner, .. } = self;
+        let name = &saving.names[0];
+        match (&saving.default, start) {
+            (Some(function), _) => rust!(#function()),
+            _ if self.needs_default => rust!(<#ty as _fsm::Default>::default()),
+            (None, Ok(start)) => start,
+            (None, Err(reason)) => rust!(return _fsm::Err(_snapshot::missing(#name, #owner, #reason))),
+        }
+    }
+
+    /// A statement that puts the value itself in its variable.
+    pub fn settle(&self, start: Result<TokenStream, &str>) -> TokenStream {
+        let (variable, ty, found, fallback) = (&self.variable, self.ty, self.found(), self.fallback(start));
+        rust!(let mut #variable: #ty = match #found { _fsm::Some(value) => value, _fsm::None => #fallback };)
+    }
+
+    /// The calls of its `serialize_with` and `deserialize_with`.
+    pub fn function_impls(&self, write: &Direction, read: &Direction) -> TokenStream {
+        let Self { id, ty, saving, .. } = self;
+        let written = saving.serialize_with.as_ref().map(|function| {
+            let body = rust! {
+                fn write_with<_S: _snapshot::Serializer>(value: &#ty, serializer: _S) -> _fsm::Result<_S::Ok, _S::Error> {
+                    #function(value, serializer)
+                }
+            };
+            write.implement(&rust!(_snapshot::WriteWith<#ty, #id>), &body)
+        });
+        let read = saving.deserialize_with.as_ref().map(|function| {
+            let body = rust! {
+                fn read_with<_D: _snapshot::Deserializer<'_de>>(deserializer: _D) -> _fsm::Result<#ty, _D::Error> {
+                    #function(deserializer)
+                }
+            };
+            read.implement(&rust!(_snapshot::ReadWith<'_de, #ty, #id>), &body)
+        });
+        rust!(#written #read)
+    }
+}
+
+/// Whether `Default` gives a value that is not saved. A skipped field prefers its starting value.
+pub fn needs_default(saving: &Saving, has_start: bool) -> bool {
+    saving.default.is_none() && (saving.has_default || saving.is_skipped && !has_start)
+}

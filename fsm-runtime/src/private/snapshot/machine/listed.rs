@@ -1,0 +1,233 @@
+//! Maps from states to their records, and the walk that makes a whole configuration of one.
+
+use core::fmt::{self, Formatter};
+use core::marker::PhantomData;
+
+use serde::de::{Error, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::layout::{Keeps, Name, ROOT, Slots};
+use crate::__private::snapshot::{Read, Reading, Write, Writing};
+
+/// Some of the states in `slots`, to be serialized.
+pub(super) struct Listing<'s, M, T> {
+    slots: &'s T,
+    top: u16,
+    is_history: bool,
+    machine: PhantomData<M>,
+}
+
+impl<'s, M, T: Slots> Listing<'s, M, T> {
+    /// The states that the slots lead to from `top`, and the others that they keep below it.
+    pub(super) fn both(slots: &'s T, top: u16) -> [Self; 2] {
+        [false, true].map(|is_history| Self { slots, top, is_history, machine: PhantomData })
+    }
+
+    fn states(&self) -> impl Iterator<Item = u16> {
+        let (layout, held) = (T::LAYOUT, self.slots.held());
+        layout.descendants(self.top).filter(move |&state| {
+            layout.holds(held.as_ref(), state) && layout.reaches(held.as_ref(), self.top, state) != self.is_history
+        })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.states().next().is_none()
+    }
+}
+
+impl<M: Write<T>, T: Slots> Serialize for Listing<'_, M, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.states().count()))?;
+        for state in self.states() {
+            map.serialize_entry(T::LAYOUT.name(state), &Writing::<M, T>::new(self.slots, state.into()))?;
+        }
+        map.end()
+    }
+}
+
+/// The states of one map, each in its slot, but not yet known to fit together.
+pub(super) struct Listed<M, T: Slots, const IS_HISTORY: bool> {
+    pub slots: T,
+    /// For each slot, the innermost state that was listed. It may be a group that has no variant.
+    claims: T::Held,
+    /// The first in declaration order.
+    pub first: Option<u16>,
+    machine: PhantomData<M>,
+}
+
+impl<M, T: Slots, const IS_HISTORY: bool> Default for Listed<M, T, IS_HISTORY> {
+    fn default() -> Self {
+        Self { slots: T::NO_STATES, claims: T::NO_STATES.held(), first: None, machine: PhantomData }
+    }
+}
+
+impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Deserialize<'de> for Listed<M, T, IS_HISTORY> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Visitor<'de> for Listed<M, T, IS_HISTORY> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "a map from states of `{}` to what they hold", T::LAYOUT.name(ROOT))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(Name(state, ..)) = map.next_key::<Name<T>>()? {
+            // No rule asks for the history of a state whose slot is not retained.
+            if !IS_HISTORY || T::LAYOUT.row(state).is_retained {
+                self.claim::<A::Error>(state)?;
+            }
+            map.next_value_seed(self.record(state))?;
+        }
+        Ok(self)
+    }
+}
+
+/// How a walk treats the states below the one that it is at.
+#[derive(Clone, Copy)]
+struct Walk {
+    /// Whether the state is there for `#[serde(default)]`, so that those below it are too.
+    is_default: bool,
+    /// Whether the slots below a shared state may be left to the machine.
+    may_wait: bool,
+    is_deep: bool,
+}
+
+impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<M, T, IS_HISTORY> {
+    fn record(&mut self, state: u16) -> Reading<'_, M, T> {
+        Reading::new(&mut self.slots, state.into(), T::LAYOUT.name(state))
+    }
+
+    fn claim<E: Error>(&mut self, state: u16) -> Result<(), E> {
+        let layout = T::LAYOUT;
+        let claim = &mut self.claims.as_mut()[layout.slot(state)];
+        if *claim == state {
+            return Err(refusal!("the state `{}` is listed twice", layout.name(state)));
+        }
+        if !layout.is_within(state, *claim) && !layout.is_within(*claim, state) {
+            return Err(Self::exclusive(*claim, state));
+        }
+        *claim = state.max(*claim);
+        self.first = Some(self.first.map_or(state, |first| first.min(state)));
+        Ok(())
+    }
+
+    fn exclusive<E: Error>(one: u16, other: u16) -> E {
+        let (one, other) = (T::LAYOUT.name(one.min(other)), T::LAYOUT.name(one.max(other)));
+        refusal!("`{one}` and `{other}` cannot both be {}", if IS_HISTORY { "in the history" } else { "active" })
+    }
+
+    pub(super) fn claimed(&self) -> impl Iterator<Item = u16> {
+        self.claims.as_ref().iter().copied().filter(|&claim| claim != ROOT)
+    }
+
+    /// The child of `parent` that is listed in place of `default`, or implied by a listed state inside it.
+    fn child<E: Error>(&self, parent: u16, default: u16) -> Result<Option<u16>, E> {
+        let layout = T::LAYOUT;
+        let top = if layout.row(parent).initial.is_some() { parent } else { default };
+        // What a state with a history of its own remembers says nothing about the states around it.
+        let implies = |claim| {
+            let mut between = layout.lineage_below(claim, parent).skip(1);
+            !IS_HISTORY || between.all(|state| layout.row(state).keeps == Keeps::Nothing)
+        };
+        let mut found: Option<(u16, u16)> = None;
+        for claim in self.claimed().filter(|&claim| layout.is_within(claim, top) && implies(claim)) {
+            match (found, layout.lineage_below(claim, parent).last()) {
+                (Some((other, child)), Some(own)) if own != child => return Err(Self::exclusive(other, claim)),
+                (None, Some(own)) => found = Some((claim, own)),
+                _ => {}
+            }
+        }
+        Ok(found.map(|(_, child)| child))
+    }
+
+    /// Moves the states below `parent` to `into`, and builds those that are implied but not listed.
+    fn walk<E: Error>(&mut self, parent: u16, walk: Walk, may_wait: bool, into: &mut T) -> Result<(), E> {
+        let layout = T::LAYOUT;
+        for default in layout.defaults(parent) {
+            let (child, is_default) = match self.child::<E>(parent, default)? {
+                Some(child) => (child, false),
+                None if may_wait => continue,
+                None if walk.is_default || layout.row(default).is_default => (default, true),
+                None => return Err(Self::incomplete(parent, default)),
+            };
+            let (row, slot) = (layout.row(child), layout.slot(child));
+            if row.is_stored {
+                if self.claims.as_ref()[slot] != child {
+                    self.record(child).absent::<E>()?;
+                }
+                into.exchange(&mut self.slots, slot);
+            }
+            if walk.is_deep {
+                self.walk::<E>(child, Walk { is_default, ..walk }, walk.may_wait && layout.is_shared(child), into)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn incomplete<E: Error>(parent: u16, default: u16) -> E {
+        let layout = T::LAYOUT;
+        let (name, child) = (layout.name(parent), layout.name(default));
+        let place = if IS_HISTORY { "the history" } else { "the snapshot" };
+        let fix = format_args!("give `{child}` `#[serde(default)]`");
+        match layout.row(parent).initial {
+            None => refusal!("{place} has `{name}` without its region `{child}`; if that is new, {fix}"),
+            Some(_) if parent == ROOT => refusal!("`{name}` is running, but the snapshot has no active state"),
+            Some(_) => refusal!("{place} has `{name}` without any of its children; if they are new, {fix}"),
+        }
+    }
+}
+
+impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, false> {
+    /// The configuration below `top`, which holds every listed state.
+    pub(super) fn resolve<E: Error>(&mut self, top: u16, may_wait: bool) -> Result<T, E> {
+        let mut slots = T::NO_STATES;
+        self.walk::<E>(top, Walk { is_default: false, may_wait, is_deep: true }, false, &mut slots)?;
+        Ok(slots)
+    }
+}
+
+impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, true> {
+    /// Adds to the `active` states what each of the others remembers. What no rule can ask for is dropped.
+    pub(super) fn remember<E: Error>(mut self, active: &mut T) -> Result<(), E> {
+        let (layout, held) = (T::LAYOUT, active.held());
+        if let Some(state) = self.claimed().find(|&state| held.as_ref()[layout.slot(state)] != ROOT) {
+            let (name, other) = (layout.name(state), layout.name(held.as_ref()[layout.slot(state)]));
+            return Err(refusal!("`{name}` cannot be in the history while `{other}` is active"));
+        }
+        for owner in layout.descendants(ROOT).filter(|&state| layout.row(state).keeps != Keeps::Nothing) {
+            let is_listed = |default| !matches!(self.child::<E>(owner, default), Ok(None));
+            let is_vacant = |child| active.held().as_ref()[layout.slot(child)] == ROOT;
+            if !layout.defaults(owner).all(is_vacant) || !layout.defaults(owner).any(is_listed) {
+                continue;
+            }
+            let is_deep = match layout.row(owner).keeps {
+                Keeps::Nothing | Keeps::Children => false,
+                // A snapshot from before the state was shared has only its children, and shallow history needs no more.
+                Keeps::Shared { is_deep: false } => layout.is_below_shared(owner) || self.is_whole_below(owner),
+                Keeps::Shared { is_deep: true } | Keeps::Everything => true,
+            };
+            self.walk::<E>(owner, Walk { is_default: false, may_wait: false, is_deep }, false, active)?;
+        }
+        Ok(())
+    }
+
+    fn is_whole_below(&self, owner: u16) -> bool {
+        let (layout, held) = (T::LAYOUT, self.slots.held());
+        layout.defaults(owner).all(|child| layout.is_whole(held.as_ref(), layout.slot(child), None))
+    }
+
+    /// Moves into the vacant slots of a return point the states that it keeps without leading to them.
+    pub(super) fn fill(mut self, point: &mut T) {
+        let held = point.held();
+        for (slot, (&own, &claim)) in held.as_ref().iter().zip(self.claims.as_ref()).enumerate() {
+            if own == ROOT && claim != ROOT {
+                point.exchange(&mut self.slots, slot);
+            }
+        }
+    }
+}

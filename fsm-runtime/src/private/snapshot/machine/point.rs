@@ -1,0 +1,155 @@
+//! The revert memory in a snapshot.
+
+use core::marker::PhantomData;
+
+use serde::de::Error;
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::layout::{Layout, Name, ROOT, Slots};
+use super::listed::{Listed, Listing};
+use super::{Collect, Sequence, collect};
+use crate::__private::snapshot::{Read, Write};
+use crate::__private::{Domain, Memory, ReturnPoint, Set};
+use crate::Machine;
+
+/// A return point, to be serialized.
+pub(super) struct SavedPoint<'p, M: Machine, T, const BYTES: usize>(pub &'p ReturnPoint<T, M::State, BYTES>);
+
+impl<M: Machine + Write<T>, T: Slots, const BYTES: usize> Serialize for SavedPoint<'_, M, T, BYTES> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (layout, ReturnPoint { saved, leaf, domain: Domain(domain, _), left, entered }) = (T::LAYOUT, self.0);
+        let names = |set| Sequence(move || members(layout, set).map(|(state, _)| Name::<T>::new(state)));
+        let [states, history] = Listing::<M, T>::both(saved, *domain);
+        let mut point = serializer.serialize_struct("ReturnPoint", 6)?;
+        point.serialize_field("within", &(*domain != ROOT).then(|| Name::<T>::new(*domain)))?;
+        point.serialize_field("from", &Name::<T>::new(layout.state_of(*leaf, true)))?;
+        point.serialize_field("entered", &names(*entered))?;
+        point.serialize_field("left", &names(*left))?;
+        point.serialize_field("states", &states)?;
+        point.serialize_field("history", &history)?;
+        point.end()
+    }
+}
+
+fn members<const BYTES: usize>(layout: &Layout, set: Set<BYTES>) -> impl Iterator<Item = (u16, &'static [u16])> {
+    layout.reverting.iter().enumerate().filter(move |&(position, _)| set.contains(position)).map(|(_, &member)| member)
+}
+
+/// A list of states, less those that no longer have a `revert` rule.
+struct Reverting<T, const BYTES: usize>(Set<BYTES>, PhantomData<T>);
+
+impl<T, const BYTES: usize> Default for Reverting<T, BYTES> {
+    fn default() -> Self {
+        Self(Set::EMPTY, PhantomData)
+    }
+}
+
+impl<T: Slots, const BYTES: usize> Collect<'_> for Reverting<T, BYTES> {
+    type Item = Name<T>;
+
+    fn add<E: Error>(&mut self, Name(added, ..): Name<T>) -> Result<(), E> {
+        let states = T::LAYOUT.reverting.iter().enumerate();
+        self.0 = Set::of(states.map(|(position, &(state, _))| state == added || self.0.contains(position)));
+        Ok(())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "ReturnPoint", bound = "M: Read<'de, T>", deny_unknown_fields, expecting = "a return point")]
+pub(super) struct ListedPoint<M, T: Slots, const BYTES: usize> {
+    within: Option<Name<T>>,
+    from: Name<T>,
+    #[serde(deserialize_with = "collect")]
+    entered: Reverting<T, BYTES>,
+    #[serde(deserialize_with = "collect")]
+    left: Reverting<T, BYTES>,
+    states: Listed<M, T, false>,
+    history: Listed<M, T, true>,
+}
+
+impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<M, T, BYTES> {
+    /// The state below which a revert to this point leaves everything.
+    fn domain<E: Error>(&self) -> Result<u16, E> {
+        let (layout, from) = (T::LAYOUT, self.from.0);
+        let within = self.within.as_ref().map_or(ROOT, |within| within.0);
+        let listed = || self.states.claimed().chain(self.states.first).chain([from]);
+        if let Some(outside) = listed().find(|&state| !layout.is_below(state, within)) {
+            let (outside, within) = (layout.name(outside), layout.name(within));
+            return Err(refusal!("a return point within `{within}` has `{outside}`, which is not inside that"));
+        }
+        let entered = || members(layout, self.entered.0);
+        let fits = |domain: &u16| entered().map(|(_, own)| own).chain(layout.undo).all(|own| own.contains(domain));
+        // A group that is not listed was added since, and may now hold both ends of the transition.
+        let is_new =
+            |&group: &u16| listed().chain(entered().map(|(state, _)| state)).all(|state| layout.is_below(state, group));
+        let narrowed = layout.lineage_below(from, within).filter(is_new).find(fits);
+        let kept = Some(within).filter(fits);
+        let best = if entered().next().is_some() { narrowed.or(kept) } else { kept.or(narrowed) };
+        best.ok_or_else(|| {
+            let (from, within) = (layout.name(from), layout.name(within));
+            let source = entered().next().map_or(ROOT, |(state, _)| state);
+            refusal!("`{}` cannot revert to `{from}`: no transition within `{within}` fits", layout.name(source))
+        })
+    }
+
+    fn resolve<E: Error>(mut self) -> Result<ReturnPoint<T, M::State, BYTES>, E> {
+        let (layout, domain) = (T::LAYOUT, self.domain::<E>()?);
+        let mut saved = self.states.resolve::<E>(domain, true)?;
+        let (leaf, held) = (layout.initial_leaf(self.from.0), saved.held());
+        let shared = layout.lineage_below(leaf, domain).filter(|&state| layout.is_shared(state)).last();
+        if !layout.reaches(held.as_ref(), domain, shared.unwrap_or(leaf)) {
+            return Err(refusal!("a return point is from `{}`, which is not among its states", layout.name(leaf)));
+        }
+        self.history.fill(&mut saved);
+        let domain = Domain(domain, layout.row(domain).last);
+        Ok(ReturnPoint::new(saved, layout.variant_of(leaf), domain, self.left.0, self.entered.0))
+    }
+}
+
+/// The return points of a snapshot, less the oldest if there is no room for them.
+pub(super) struct Points<M: Machine, T, const BYTES: usize, const DEPTH: usize>(pub Memory<T, M::State, BYTES, DEPTH>);
+
+impl<M: Machine, T, const BYTES: usize, const DEPTH: usize> Default for Points<M, T, BYTES, DEPTH> {
+    fn default() -> Self {
+        Self(Memory::EMPTY)
+    }
+}
+
+impl<'de, M, T, const BYTES: usize, const DEPTH: usize> Collect<'de> for Points<M, T, BYTES, DEPTH>
+where
+    M: Machine + Read<'de, T>,
+    T: Slots,
+{
+    type Item = ListedPoint<M, T, BYTES>;
+
+    fn add<E: Error>(&mut self, point: Self::Item) -> Result<(), E> {
+        if DEPTH > 0 && (point.entered.0 != Set::EMPTY || T::LAYOUT.undo.is_some()) {
+            self.0.push(point.resolve::<E>()?);
+        }
+        Ok(())
+    }
+}
+
+impl<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> Points<M, T, BYTES, DEPTH> {
+    /// Makes sure that the `machine` has whatever the points leave to it.
+    pub(super) fn check<E: Error>(&mut self, machine: &T) -> Result<(), E> {
+        let (layout, machine) = (T::LAYOUT, machine.held());
+        for point in self.0.points.iter_mut() {
+            let held = point.saved.held();
+            let is_whole = |slot| layout.is_whole(held.as_ref(), slot, Some(machine.as_ref()));
+            if !layout.defaults(point.domain.0).all(|child| is_whole(layout.slot(child))) {
+                let from = layout.name(layout.state_of(point.leaf, true));
+                return Err(refusal!("the return point from `{from}` lacks states that the history does not have"));
+            }
+            // A revert may come upon any state below a shared one, depending on what the machine holds by then.
+            for (slot, &state) in held.as_ref().iter().enumerate() {
+                if layout.is_below_shared(state) && !is_whole(slot) {
+                    let mut dropped = T::NO_STATES;
+                    point.saved.exchange(&mut dropped, slot);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,20 @@
+//! The snapshots of machines. `docs/saving.md` describes the format, which every later release must read.
+//!
+//! Generated code only moves values in and out of records. The format, and what makes a snapshot valid, are here.
+
+mod header;
+mod machine;
+mod record;
+mod timer;
+
+pub use core::mem::swap;
+pub use core::primitive::u16;
+
+pub use serde::de::{Error, MapAccess};
+pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub use self::header::{Format, Sections, same_clock};
+pub use self::machine::{Keeps, Layout, Loaded, NoEvent, Row, Saved, Slots, Status, forbidden};
+pub use self::record::{
+    Entries, Lookup, Names, Read, ReadWith, Reader, Reading, With, Write, WriteWith, Writing, missing,
+};
