@@ -265,15 +265,16 @@ fn names_that_are_taken_get_a_suffix_and_payloads_may_have_any_name() {
     fsm! {
         #[fsm(typestate)]
         machine Odd(log: &mut Log) {
-            events { Move { machine: u32, log: u32, r#type: u32 }, State, Count, Clone }
+            events { Move { machine: u32, log: u32, r#type: u32 }, State, Count, Clone, Idle }
             let count: u32 = 0;
             state Only {
                 on Move { machine, log: second, r#type } do { *count += machine + second + r#type };
                 on State | Count | Clone do log.note("named") => Only;
+                on Idle;
             }
         }
     }
     let log = &mut Log::default();
-    assert_eq!(*Odd::typed(log).move_(log, 1, 2, 3).state_event(log).count_event(log).clone(log).count(), 6);
+    assert_eq!(*Odd::typed(log).move_(log, 1, 2, 3).state_event(log).count_event(log).clone(log).idle(log).count(), 6);
     assert_eq!(log.take(), "named, named, named");
 }

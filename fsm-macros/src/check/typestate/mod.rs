@@ -6,7 +6,7 @@ use self::ends::Walk;
 use super::logic::Logic;
 use crate::diagnostics::Diagnostics;
 use crate::limits;
-use crate::model::{Chart, EventId, StateId, Trigger};
+use crate::model::{Chart, EventId, ROOT, StateId, Trigger};
 
 /// All that the `typestate` option adds to a machine.
 pub struct Handle {
@@ -43,7 +43,11 @@ pub fn handle(chart: &Chart, diagnostics: &Diagnostics) -> Option<Handle> {
             if size > limits::TYPED_ENDS {
                 break;
             }
-            steps.extend(Walk::new(chart, &logic).step(leaf, call).inspect(|step| size += step.ends.len()));
+            // Regions have been refused, and a call for another region should not be a second error.
+            let stand_in =
+                (chart.region_of(leaf) != ROOT).then(|| Step { call, ends: vec![leaf], may_be_refused: false });
+            let step = Walk::new(chart, &logic).step(leaf, call).or(stand_in);
+            steps.extend(step.inspect(|step| size += step.ends.len()));
         }
         states.push((leaf, steps));
     }

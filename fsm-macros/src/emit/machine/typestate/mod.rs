@@ -65,7 +65,7 @@ impl<'t, 'a> Typed<'t, 'a> {
             emitter,
             name: emitter.shared.type_name("", "Typed"),
             module: Ident::new(&format!("{}_state", snake(&chart.header().name)), proc_macro2::Span::call_site()),
-            parameter: Names::without(parameters).fresh("CurrentState"),
+            parameter: Names::without(parameters).fresh("_State"),
             runs_in: emitter.shared.methods.private("runs_in"),
             accessors,
             methods,
