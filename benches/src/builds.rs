@@ -15,7 +15,8 @@ pub fn rows() -> impl Iterator<Item = Row> {
         compare("many", Build::Check, many),
         compare("clean", Build::Clean, small).target(Target::within(BuildTime, 1.0, Library::Sml.name())),
     ];
-    compared.into_iter().chain([Shape::Flat, Shape::Deep, Shape::Wide, Shape::Regions].map(scale))
+    let shapes = [Shape::Flat, Shape::Deep, Shape::Wide, Shape::Regions].map(|shape| (shape, Code::None));
+    compared.into_iter().chain(shapes.map(scale)).chain([scale((Shape::Flat, Code::Hooks))])
 }
 
 fn row(name: &str, contenders: Vec<Contender>) -> Row {
@@ -32,14 +33,15 @@ fn compare(name: &str, build: Build, charts: fn() -> Vec<Chart>) -> Row {
 }
 
 /// Ten times the states may cost 15 times as much: that allows for noise and caches, but not for a square.
-fn scale(shape: Shape) -> Row {
+fn scale((shape, code): (Shape, Code)) -> Row {
     let contender = |(name, states)| {
-        let charts = Box::new(move || vec![Chart::seeded(shape, states, Code::None, 1)]);
+        let charts = Box::new(move || vec![Chart::seeded(shape, states, code, 1)]);
         let job = Job::Compile(Crate { library: Library::Ours, charts, build: Build::Check });
         Contender { name, ..Contender::of(Library::Ours, job) }
     };
     let sizes = [("10,000 states", 10_000), ("1,000 states", 1000), ("100 states", 100)];
-    row(&format!("scale-{shape:?}").to_lowercase(), sizes.map(contender).into())
+    let hooks = if code == Code::Hooks { "-hooks" } else { "" };
+    row(&format!("scale-{shape:?}{hooks}").to_lowercase(), sizes.map(contender).into())
         .target(Target::within(BuildTime, 15.0, "1,000 states"))
         .target(Target::within(BuildMemory, 15.0, "1,000 states"))
 }
