@@ -8,6 +8,8 @@ mod emit;
 mod limits;
 mod model;
 mod plan;
+#[cfg(test)]
+mod snapshots;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,816 @@
+/// `report` hears of every change of state.
+/**
+ # States
+
+ - `Patrol` (initial)
+ - `Chase`
+ - `GoHome`
+
+ # Rules
+
+ | State | Trigger | Guard | Actions | Target |
+ | --- | --- | --- | --- | --- |
+ | `Patrol` | `when` | `sees_player` |  | `Chase` |
+ | `Patrol` | `when` | `reached(ROUTE[*waypoint])` | `{ *waypoint = (*waypoint + 1) % ROUTE.len() }` |  |
+ | `Chase` | `when` | `at.distance(SPAWN) > LEASH \|\| !sees_player` |  | `GoHome` |
+ | `GoHome` | `when` | `reached(SPAWN)` |  | `Patrol` |
+*/
+struct Monster {
+    state: _MonsterSlot,
+    fields: _MonsterFields,
+}
+/// The states of [`Monster`] that have no children.
+#[derive(
+    ::fsm_runtime::__private::Clone,
+    ::fsm_runtime::__private::Copy,
+    ::fsm_runtime::__private::PartialEq,
+    ::fsm_runtime::__private::Eq,
+    ::fsm_runtime::__private::PartialOrd,
+    ::fsm_runtime::__private::Ord,
+    ::fsm_runtime::__private::Hash
+)]
+enum MonsterState {
+    /// The state `Patrol`.
+    Patrol,
+    /// The state `Chase`.
+    Chase,
+    /// The state `GoHome`.
+    GoHome,
+}
+/// The events of [`Monster`].
+#[derive(
+    ::fsm_runtime::__private::Clone,
+    ::fsm_runtime::__private::Copy,
+    ::fsm_runtime::__private::Debug,
+    ::fsm_runtime::__private::PartialEq,
+    ::fsm_runtime::__private::Eq,
+    ::fsm_runtime::__private::Hash
+)]
+enum MonsterEvent {}
+/// The fields of `Monster`.
+struct _MonsterFields {
+    /// The field `waypoint`.
+    waypoint: usize,
+}
+/// What is active in `Monster`.
+enum _MonsterSlot {
+    Patrol,
+    Chase,
+    GoHome,
+    Unstarted,
+    Stopped,
+}
+#[allow(clippy::ptr_arg, clippy::too_many_arguments)]
+const _: () = {
+    use ::fsm_runtime::__private as _fsm;
+    impl Monster {
+        /// Enters the initial states, and runs to completion.
+        #[inline]
+        fn new<'at, 'report, ImplReport: FnMut(Change)>(
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+        ) -> Self {
+            let mut machine = Self::unstarted();
+            machine.start(at, player, report);
+            machine
+        }
+        /// A machine that enters its initial states on the first `start`, `send` or `update`.
+        #[inline]
+        #[must_use]
+        const fn unstarted() -> Self {
+            let new_machine_waypoint = Self::_starting_waypoint();
+            Self {
+                state: _MonsterSlot::Unstarted,
+                fields: _MonsterFields {
+                    waypoint: new_machine_waypoint,
+                },
+            }
+        }
+        /// Offers an event to the active states, and runs to completion.
+        ///
+        /// # Errors
+        /// Hands the event back if no rule takes it.
+        #[inline]
+        fn send<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            event: MonsterEvent,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
+            self.send_with(at, player, report, event, &mut ())
+        }
+        /// [`send`](Self::send), with hooks that watch or steer it.
+        ///
+        /// # Errors
+        /// Hands the event back if no rule takes it.
+        #[inline]
+        fn send_with<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            event: MonsterEvent,
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
+            let context = &mut (at, player, report);
+            self._send(context, hooks, event)
+        }
+        /// Runs one frame that lasts `dt`.
+        #[inline]
+        fn update<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            dt: f32,
+        ) -> _fsm::Outcome {
+            self.update_with(at, player, report, dt, &mut ())
+        }
+        /// [`update`](Self::update), with hooks that watch or steer it.
+        #[inline]
+        fn update_with<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            dt: f32,
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            let context = &mut (at, player, report);
+            self._update(context, hooks, dt)
+        }
+        /// Enters the initial states, unless the machine is running.
+        #[inline]
+        fn start<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+        ) -> _fsm::Outcome {
+            self.start_with(at, player, report, &mut ())
+        }
+        /// [`start`](Self::start), with hooks that watch or steer it.
+        #[inline]
+        fn start_with<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            let context = &mut (at, player, report);
+            self._start(context, hooks)
+        }
+        /// Leaves every active state, innermost first, and finishes.
+        #[inline]
+        fn stop<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+        ) -> _fsm::Outcome {
+            self.stop_with(at, player, report, &mut ())
+        }
+        /// [`stop`](Self::stop), with hooks that watch or steer it.
+        #[inline]
+        fn stop_with<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            let context = &mut (at, player, report);
+            self._stop(context, hooks)
+        }
+        /// Whether `send` would take an event. It runs only guards and the validator.
+        #[inline]
+        fn can<'at, 'report, ImplReport: FnMut(Change)>(
+            &self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            event: &MonsterEvent,
+        ) -> _fsm::bool {
+            self.can_with(at, player, report, event, &mut ())
+        }
+        /// [`can`](Self::can), with hooks that watch or steer it.
+        #[inline]
+        fn can_with<'at, 'report, ImplReport: FnMut(Change)>(
+            &self,
+            at: &'at mut Point,
+            player: Point,
+            report: &'report mut ImplReport,
+            event: &MonsterEvent,
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::bool {
+            let context = &mut (at, player, report);
+            let check = &mut _fsm::Check::new();
+            self._choose(context, hooks, event, check).is_ok()
+        }
+        /// The active leaf; with regions, the first.
+        #[inline]
+        #[must_use]
+        fn state(&self) -> MonsterState {
+            self._first_leaf_in_machine()
+        }
+        /// Every active leaf, in declaration order.
+        #[inline]
+        #[must_use]
+        fn states(&self) -> _fsm::Leaves<MonsterState, 1> {
+            _fsm::leaves([
+                (!(_fsm::matches!(self.state, _MonsterSlot::Stopped)))
+                    .then(|| self.state()),
+            ])
+        }
+        /// Whether a state is active.
+        #[inline]
+        #[must_use]
+        fn is(&self, state: MonsterState) -> _fsm::bool {
+            self.state() == state && !(_fsm::matches!(self.state, _MonsterSlot::Stopped))
+        }
+        /// Whether the machine is in a top-level final state, or was stopped.
+        #[inline]
+        #[must_use]
+        fn is_done(&self) -> _fsm::bool {
+            _fsm::matches!(self.state, _MonsterSlot::Stopped)
+        }
+        /// The time until the next timer is due.
+        #[inline]
+        #[must_use]
+        fn next_deadline(&self) -> _fsm::Option<f32> {
+            _fsm::None
+        }
+        /// The field `waypoint`.
+        #[inline]
+        #[must_use]
+        fn waypoint(&self) -> &usize {
+            &self.fields.waypoint
+        }
+        /// The field `waypoint`.
+        #[inline]
+        #[must_use]
+        fn waypoint_mut(&mut self) -> &mut usize {
+            &mut self.fields.waypoint
+        }
+        /// Offers an event, and runs to completion.
+        #[inline]
+        fn _send<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            event: MonsterEvent,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
+            let outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
+                self._begin(context, hooks)
+            } else {
+                _fsm::Stayed
+            };
+            match self._dispatch(context, hooks, event) {
+                _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
+                _fsm::Err(rejected) => {
+                    hooks.on_reject(context, &rejected);
+                    _fsm::Err(rejected)
+                }
+            }
+        }
+        /// Enters the initial states.
+        #[inline]
+        fn _begin<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            self.state = _MonsterSlot::Patrol;
+            hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
+            _fsm::Moved
+        }
+        /// Chooses the rule for an event, and fires it.
+        #[inline]
+        fn _dispatch<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            mut event: MonsterEvent,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
+            let check = &mut _fsm::Check::new();
+            let rule = match self._choose(context, hooks, &event, check) {
+                _fsm::Ok(rule) => rule,
+                _fsm::Err(reason) => {
+                    return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
+                }
+            };
+            match rule {}
+        }
+        /// The rule that takes `event`, or why none does.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn _choose<'at, 'report, ImplReport: FnMut(Change)>(
+            &self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            event: &MonsterEvent,
+            check: &mut _fsm::Check,
+        ) -> _fsm::Result<_Rule, _fsm::Reason> {
+            if self.is_done() {
+                return _fsm::Err(_fsm::Reason::Finished);
+            }
+            _fsm::Err(check.reason)
+        }
+        /// Runs one frame.
+        #[inline]
+        fn _update<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            dt: f32,
+        ) -> _fsm::Outcome {
+            let mut outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
+                self._begin(context, hooks)
+            } else {
+                _fsm::Stayed
+            };
+            if self.is_done() {
+                return outcome;
+            }
+            outcome = outcome.then(self._decide(context, hooks));
+            match self.state {
+                _MonsterSlot::Patrol => {
+                    self._update_patrol(context, dt);
+                }
+                _MonsterSlot::Chase => {
+                    self._update_chase(context, dt);
+                }
+                _MonsterSlot::GoHome => {
+                    self._update_go_home(context, dt);
+                }
+                _ => {}
+            }
+            outcome
+        }
+        /// Tries the `when` rules, outermost state first.
+        #[inline]
+        fn _decide<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            let mut outcome = _fsm::Stayed;
+            match self.state {
+                _MonsterSlot::Patrol => 'rules: {
+                    if {
+                        #[allow(unused_variables)]
+                        let at = &mut *context.0;
+                        #[allow(unused_variables)]
+                        let player = context.1;
+                        self._sees_player(at, player)
+                    } {
+                        if hooks
+                            .allow(context, MonsterState::Patrol, MonsterState::Chase)
+                        {
+                            hooks.on_rule(context, 0);
+                            hooks.on_exit(context, _fsm::Leaf(MonsterState::Patrol));
+                            self.state = _MonsterSlot::Chase;
+                            hooks.on_enter(context, _fsm::Leaf(MonsterState::Chase));
+                            self._changed(
+                                context,
+                                MonsterState::Patrol,
+                                MonsterState::Chase,
+                            );
+                            hooks
+                                .on_change(
+                                    context,
+                                    MonsterState::Patrol,
+                                    MonsterState::Chase,
+                                );
+                            return _fsm::Moved;
+                        }
+                    }
+                    if {
+                        #[allow(unused_variables)]
+                        let at = &mut *context.0;
+                        #[allow(unused_variables)]
+                        let waypoint = &self.fields.waypoint;
+                        self._reached(ROUTE[*waypoint], at)
+                    } {
+                        hooks.on_rule(context, 1);
+                        {
+                            #[allow(unused_variables)]
+                            let waypoint = &mut self.fields.waypoint;
+                            { *waypoint = (*waypoint + 1) % ROUTE.len() };
+                        }
+                        break 'rules;
+                    }
+                }
+                _MonsterSlot::Chase => 'rules: {
+                    if {
+                        #[allow(unused_variables)]
+                        let at = &mut *context.0;
+                        #[allow(unused_variables)]
+                        let player = context.1;
+                        at.distance(SPAWN) > LEASH || !(self._sees_player(at, player))
+                    } {
+                        if hooks
+                            .allow(context, MonsterState::Chase, MonsterState::GoHome)
+                        {
+                            hooks.on_rule(context, 2);
+                            hooks.on_exit(context, _fsm::Leaf(MonsterState::Chase));
+                            self.state = _MonsterSlot::GoHome;
+                            hooks.on_enter(context, _fsm::Leaf(MonsterState::GoHome));
+                            self._changed(
+                                context,
+                                MonsterState::Chase,
+                                MonsterState::GoHome,
+                            );
+                            hooks
+                                .on_change(
+                                    context,
+                                    MonsterState::Chase,
+                                    MonsterState::GoHome,
+                                );
+                            return _fsm::Moved;
+                        }
+                    }
+                }
+                _MonsterSlot::GoHome => 'rules: {
+                    if {
+                        #[allow(unused_variables)]
+                        let at = &mut *context.0;
+                        self._reached(SPAWN, at)
+                    } {
+                        if hooks
+                            .allow(context, MonsterState::GoHome, MonsterState::Patrol)
+                        {
+                            hooks.on_rule(context, 3);
+                            hooks.on_exit(context, _fsm::Leaf(MonsterState::GoHome));
+                            self.state = _MonsterSlot::Patrol;
+                            hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
+                            self._changed(
+                                context,
+                                MonsterState::GoHome,
+                                MonsterState::Patrol,
+                            );
+                            hooks
+                                .on_change(
+                                    context,
+                                    MonsterState::GoHome,
+                                    MonsterState::Patrol,
+                                );
+                            return _fsm::Moved;
+                        }
+                    }
+                }
+                _ => {}
+            }
+            outcome
+        }
+        /// The `changed` hook.
+        #[inline]
+        fn _changed<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            from: MonsterState,
+            to: MonsterState,
+        ) {
+            let from = from;
+            let to = to;
+            if true {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let report = &mut *context.2;
+                #[allow(unused_variables)]
+                let waypoint = &mut self.fields.waypoint;
+                {
+                    report(Change {
+                        from,
+                        to,
+                        at: *at,
+                        waypoint: *waypoint,
+                    })
+                };
+            }
+        }
+        /// The `update` hook of `Patrol`.
+        #[inline]
+        fn _update_patrol<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            dt: f32,
+        ) {
+            let dt = dt;
+            {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let waypoint = &mut self.fields.waypoint;
+                { at.approach(ROUTE[*waypoint], WALK * dt) };
+            }
+        }
+        /// The `update` hook of `Chase`.
+        #[inline]
+        fn _update_chase<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            dt: f32,
+        ) {
+            let dt = dt;
+            {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let player = context.1;
+                { at.approach(player, RUN * dt) };
+            }
+        }
+        /// The `update` hook of `GoHome`.
+        #[inline]
+        fn _update_go_home<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            dt: f32,
+        ) {
+            let dt = dt;
+            {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                { at.approach(SPAWN, RUN * dt) };
+            }
+        }
+        /// Starts the machine, unless it is running.
+        #[inline]
+        fn _start<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            if self.is_done() {
+                self._stop(context, hooks);
+            } else if !_fsm::matches!(self.state, _MonsterSlot::Unstarted) {
+                return _fsm::Stayed;
+            }
+            self._begin(context, hooks)
+        }
+        /// Leaves every active state, and forgets the rest.
+        #[inline]
+        fn _stop<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            let is_running = !_fsm::matches!(self.state, _MonsterSlot::Unstarted)
+                && !(_fsm::matches!(self.state, _MonsterSlot::Stopped));
+            if is_running {
+                self._exit_below_machine(context, hooks);
+            }
+            self.state = _MonsterSlot::Stopped;
+            if is_running { _fsm::Moved } else { _fsm::Stayed }
+        }
+        /// Leaves the states below `Monster`, innermost first.
+        #[inline]
+        fn _exit_below_machine<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) {
+            hooks.on_exit(context, _fsm::Leaf(self._first_leaf_in_machine()));
+        }
+        /// The first leaf in `Monster`, or else its initial one.
+        #[inline]
+        fn _first_leaf_in_machine(&self) -> MonsterState {
+            match self.state {
+                _MonsterSlot::Patrol => MonsterState::Patrol,
+                _MonsterSlot::Chase => MonsterState::Chase,
+                _MonsterSlot::GoHome => MonsterState::GoHome,
+                _ => MonsterState::Patrol,
+            }
+        }
+        /// The guard `sees_player`.
+        #[inline]
+        fn _sees_player(
+            &self,
+            #[allow(unused_variables)]
+            at: &mut Point,
+            #[allow(unused_variables)]
+            player: Point,
+        ) -> _fsm::bool {
+            at.distance(player) < SIGHT
+        }
+        /// The guard `reached`.
+        #[inline]
+        fn _reached(
+            &self,
+            place: Point,
+            #[allow(unused_variables)]
+            at: &mut Point,
+        ) -> _fsm::bool {
+            at.distance(place) < CLOSE_ENOUGH
+        }
+        /// The starting value of `waypoint`.
+        #[inline]
+        const fn _starting_waypoint() -> usize {
+            0
+        }
+    }
+    /// Rules, numbered as in the chart.
+    #[derive(_fsm::Clone, _fsm::Copy)]
+    enum _Rule {}
+    impl _fsm::Default for Monster {
+        #[inline]
+        fn default() -> Self {
+            Self::unstarted()
+        }
+    }
+    impl _fsm::Machine for Monster {
+        type State = MonsterState;
+        type Group = _fsm::NoGroup;
+        type Event<'_event> = MonsterEvent where Self: '_event;
+        type Error = _fsm::Infallible;
+        type Time = f32;
+        const CHART: &'static _fsm::Chart = &_fsm::Chart::new(
+            0,
+            &[
+                "Monster\tgroup\t\t3\t\t`report` hears of every change of state.",
+                "Patrol\tinitial leaf\t0",
+                "Chase\tleaf\t0",
+                "GoHome\tleaf\t0",
+            ],
+            &[
+                "1\twhen\t2\tsees_player",
+                "1\twhen\t\treached(ROUTE[*waypoint])\t{ *waypoint = (*waypoint + 1) % ROUTE.len() }",
+                "2\twhen\t3\tat.distance(SPAWN) > LEASH || !sees_player",
+                "3\twhen\t1\treached(SPAWN)",
+            ],
+        );
+        #[inline]
+        fn state(&self) -> MonsterState {
+            self.state()
+        }
+        #[inline]
+        fn states(&self) -> impl _fsm::Iterator<Item = MonsterState> {
+            self.states()
+        }
+        #[inline]
+        fn is_done(&self) -> _fsm::bool {
+            self.is_done()
+        }
+        #[inline]
+        fn next_deadline(&self) -> _fsm::Option<f32> {
+            self.next_deadline()
+        }
+    }
+    impl<
+        'at,
+        'report,
+        ImplReport: FnMut(Change),
+    > _fsm::Run<(&'at mut Point, Point, &'report mut ImplReport)> for Monster {
+        #[inline]
+        fn start_with(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            self._start(context, hooks)
+        }
+        #[inline]
+        fn send_with<'_event>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            event: <Self as _fsm::Machine>::Event<'_event>,
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::SendResult<'_event, Self>
+        where
+            Self: '_event,
+        {
+            self._send(context, hooks, event)
+        }
+        #[inline]
+        fn update_with(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            dt: f32,
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            self._update(context, hooks, dt)
+        }
+        #[inline]
+        fn stop_with(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            self._stop(context, hooks)
+        }
+    }
+    impl MonsterState {
+        /// Every variant, in declaration order.
+        const ALL: [Self; 3] = [Self::Patrol, Self::Chase, Self::GoHome];
+        const _NAMES: &'static [&'static _fsm::str] = &["Patrol", "Chase", "GoHome"];
+        /// The name in the declaration.
+        #[must_use]
+        const fn name(self) -> &'static _fsm::str {
+            Self::_NAMES[self as _fsm::usize]
+        }
+    }
+    impl _fsm::Named for MonsterState {
+        fn name(&self) -> &'static _fsm::str {
+            Self::name(*self)
+        }
+    }
+    impl _fsm::StateSet for MonsterState {
+        const ALL: &'static [Self] = &Self::ALL;
+        #[inline]
+        fn index(self) -> _fsm::usize {
+            self as _fsm::usize
+        }
+    }
+    impl _fsm::fmt::Display for MonsterState {
+        fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
+            f.pad(Self::name(*self))
+        }
+    }
+    impl _fsm::Debug for MonsterState {
+        fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
+            f.write_str(Self::name(*self))
+        }
+    }
+    impl _fsm::FromStr for MonsterState {
+        type Err = _fsm::UnknownState;
+        fn from_str(text: &_fsm::str) -> _fsm::Result<Self, _fsm::UnknownState> {
+            _fsm::parse_state(text, Self::_NAMES)
+        }
+    }
+    impl _fsm::From<MonsterState> for _fsm::Node<MonsterState, _fsm::NoGroup> {
+        #[inline]
+        fn from(state: MonsterState) -> Self {
+            Self::Leaf(state)
+        }
+    }
+    impl MonsterEvent {
+        /// The name in the declaration.
+        #[must_use]
+        const fn name(&self) -> &'static _fsm::str {
+            match *self {}
+        }
+    }
+    impl _fsm::Named for MonsterEvent {
+        fn name(&self) -> &'static _fsm::str {
+            Self::name(self)
+        }
+    }
+};
