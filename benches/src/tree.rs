@@ -2,12 +2,17 @@
 //!
 //! Its leaves are checks and actions that keep running, because there the libraries mean the same.
 
+use std::time::Duration;
+
+use fsm_runtime::{Status, fsm};
+
 use crate::harness::on_random;
 use crate::row::{Contender, Metric, Row, Target};
 use crate::{Sample, Tally};
 
 pub fn row() -> Row {
     let contenders = vec![
+        Contender::ours(ours),
         #[cfg(feature = "peers")]
         Contender { name: "bonsai-bt", side: crate::row::Side::Peer, job: crate::row::Job::Run(bonsai::run) },
         Contender::by_hand("if and else", by_hand),
@@ -44,6 +49,45 @@ enum Deed {
     Chase,
     Graze,
     Wander,
+}
+
+fsm! {
+    tree Animal(tally: &mut Tally, senses: Senses) {
+        selector {
+            sequence {
+                check senses.has(Sense::Hurt);
+                check senses.has(Sense::NearCover);
+                run(_) act(tally, Deed::Hide);
+            }
+            sequence {
+                check senses.has(Sense::SeesPrey);
+                selector {
+                    sequence {
+                        check senses.has(Sense::InRange);
+                        run(_) act(tally, Deed::Bite);
+                    }
+                    run(_) act(tally, Deed::Chase);
+                }
+            }
+            sequence {
+                check senses.has(Sense::Hungry);
+                run(_) act(tally, Deed::Graze);
+            }
+            run(_) act(tally, Deed::Wander);
+        }
+    }
+}
+
+fn act(tally: &mut Tally, deed: Deed) -> Status {
+    tally.hit(deed as usize);
+    Status::Running
+}
+
+fn ours(ops: usize) -> Sample {
+    let tick = |animal: &mut Animal, tally: &mut Tally, senses| {
+        animal.update(tally, senses, Duration::from_millis(16)) == Status::Running
+    };
+    on_random(ops, &Senses::all(), |_| Animal::new(), tick)
 }
 
 fn by_hand(ops: usize) -> Sample {

@@ -106,6 +106,7 @@ impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
         (&mut self.machine, self.context.borrow_mut(), &mut self.hooks)
     }
 
+    #[inline]
     fn call<R>(&mut self, call: impl FnOnce(&mut M, &mut C, &mut (&mut Leaving<M::State>, &mut H)) -> R) -> R {
         let result = call(&mut self.machine, self.context.borrow_mut(), &mut (&mut self.leaving, &mut self.hooks));
         self.leaving = Leaving(None);

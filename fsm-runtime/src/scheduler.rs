@@ -16,7 +16,7 @@ use crate::{Hooks, Run, Runner, Time};
 /// shares the scheduler through an `Rc` can add runners or pause it from an action.
 pub struct Scheduler<'a, T: Time = Duration> {
     runners: RefCell<Vec<Weak<dyn Scheduled<T> + 'a>>>,
-    frame: Cell<Frame<T>>,
+    frame: Frame<T>,
     is_paused: Cell<bool>,
     time_scale: Cell<f64>,
     /// The fraction of a nanosecond or tick that scaling has left over.
@@ -24,11 +24,10 @@ pub struct Scheduler<'a, T: Time = Duration> {
 }
 
 /// The runners `next..end` are still owed a frame of `dt`.
-#[derive(Clone, Copy)]
 struct Frame<T> {
-    next: usize,
-    end: usize,
-    dt: T,
+    next: Cell<usize>,
+    end: Cell<usize>,
+    dt: Cell<T>,
 }
 
 impl<'a, T: Time> Scheduler<'a, T> {
@@ -36,7 +35,7 @@ impl<'a, T: Time> Scheduler<'a, T> {
     pub const fn new() -> Self {
         Self {
             runners: RefCell::new(Vec::new()),
-            frame: Cell::new(Frame { next: 0, end: 0, dt: T::ZERO }),
+            frame: Frame { next: Cell::new(0), end: Cell::new(0), dt: Cell::new(T::ZERO) },
             is_paused: Cell::new(false),
             time_scale: Cell::new(1.0),
             carry: Cell::new(0.0),
@@ -67,22 +66,21 @@ impl<'a, T: Time> Scheduler<'a, T> {
         self.finish_frame();
         self.runners.borrow_mut().retain(|runner| runner.strong_count() > 0);
         if !self.is_paused() {
-            self.frame.set(Frame { next: 0, end: self.runners.borrow().len(), dt: self.scale(dt) });
+            self.frame.next.set(0);
+            self.frame.end.set(self.runners.borrow().len());
+            self.frame.dt.set(self.scale(dt));
             self.finish_frame();
         }
     }
 
     fn finish_frame(&self) {
-        loop {
-            let frame = self.frame.get();
-            if frame.next == frame.end {
-                return;
-            }
-            self.frame.set(Frame { next: frame.next + 1, ..frame });
+        let Frame { next, end, dt } = &self.frame;
+        while next.get() < end.get() {
+            let index = next.replace(next.get() + 1);
             // The list must not be borrowed while user code runs, since that may add to it.
-            let runner = self.runners.borrow()[frame.next].upgrade();
+            let runner = self.runners.borrow()[index].upgrade();
             if let Some(runner) = runner {
-                runner.update(frame.dt);
+                runner.update(dt.get());
             }
         }
     }

@@ -233,27 +233,25 @@ const _: () = {
                     return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
                 }
             };
-            {
-                hooks.on_rule(context, rule as _fsm::usize);
-                _fsm::Ok(
-                    match rule {
-                        _Rule::OffOnFlip => {
-                            hooks.on_exit(context, _fsm::Leaf(SwitchState::Off));
-                            self.state = _SwitchSlot::On;
-                            hooks.on_enter(context, _fsm::Leaf(SwitchState::On));
-                            hooks.on_change(context, SwitchState::Off, SwitchState::On);
-                            _fsm::Moved
-                        }
-                        _Rule::OnOnFlip => {
-                            hooks.on_exit(context, _fsm::Leaf(SwitchState::On));
-                            self.state = _SwitchSlot::Off;
-                            hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
-                            hooks.on_change(context, SwitchState::On, SwitchState::Off);
-                            _fsm::Moved
-                        }
-                    },
-                )
-            }
+            hooks.on_rule(context, rule as _fsm::usize);
+            _fsm::Ok(
+                match rule {
+                    _Rule::OffOnFlip => {
+                        hooks.on_exit(context, _fsm::Leaf(SwitchState::Off));
+                        self.state = _SwitchSlot::On;
+                        hooks.on_enter(context, _fsm::Leaf(SwitchState::On));
+                        hooks.on_change(context, SwitchState::Off, SwitchState::On);
+                        _fsm::Moved
+                    }
+                    _Rule::OnOnFlip => {
+                        hooks.on_exit(context, _fsm::Leaf(SwitchState::On));
+                        self.state = _SwitchSlot::Off;
+                        hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
+                        hooks.on_change(context, SwitchState::On, SwitchState::Off);
+                        _fsm::Moved
+                    }
+                },
+            )
         }
         /// The rule that takes `event`, or why none does.
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -266,7 +264,6 @@ const _: () = {
         ) -> _fsm::Result<_Rule, _fsm::Reason> {
             match self.state {
                 _SwitchSlot::Off | _SwitchSlot::Unstarted => {
-                    #[allow(unreachable_patterns)]
                     match *event {
                         SwitchEvent::Flip if check
                             .allowed(
@@ -278,7 +275,6 @@ const _: () = {
                     }
                 }
                 _SwitchSlot::On => {
-                    #[allow(unreachable_patterns)]
                     match *event {
                         SwitchEvent::Flip if check
                             .allowed(
@@ -484,6 +480,7 @@ const _: () = {
     impl SwitchEvent {
         /// The name in the declaration.
         #[must_use]
+        #[allow(deprecated)]
         pub const fn name(&self) -> &'static _fsm::str {
             match *self {
                 Self::Flip { .. } => "Flip",

@@ -804,6 +804,7 @@ const _: () = {
     impl MonsterEvent {
         /// The name in the declaration.
         #[must_use]
+        #[allow(deprecated)]
         const fn name(&self) -> &'static _fsm::str {
             match *self {}
         }

@@ -8,6 +8,7 @@ mod revert;
 mod runner;
 mod scheduler;
 mod send;
+mod typestate;
 mod update;
 
 use crate::harness::Run;
@@ -17,6 +18,7 @@ pub fn rows() -> impl Iterator<Item = Row> {
     let pairs: Vec<(_, Run, Run)> = vec![
         ("send", send::ours, send::by_hand),
         ("send-with", send::ours_with_hooks, send::by_hand_with_hooks),
+        ("typestate", typestate::ours, typestate::by_hand),
         ("runner", runner::ours, runner::by_hand),
         ("scheduler", scheduler::ours, scheduler::by_hand),
         ("update", update::ours, update::by_hand),

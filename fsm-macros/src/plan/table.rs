@@ -20,7 +20,7 @@ pub struct Table {
 
 impl Table {
     pub(super) fn new(chart: &Chart, storage: &Storage, timers: &List<StateId, Vec<RuleId>>) -> Option<Self> {
-        let mut kinds: BTreeMap<(SlotId, Vec<ActionId>), Vec<(RuleId, StateId)>> = BTreeMap::new();
+        let mut kinds: BTreeMap<_, Vec<(RuleId, StateId)>> = BTreeMap::new();
         let tells_if_active = |leaf| !storage.slots[storage.places[leaf].slot].is_retained;
         for leaf in chart.leaves().filter(|&leaf| is_quiet_to_leave(chart, leaf) && tells_if_active(leaf)) {
             // The table is asked first, so it can hold only the first rule for an event.

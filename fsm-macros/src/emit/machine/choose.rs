@@ -136,9 +136,8 @@ impl Emitter<'_, '_> {
     fn ask_own(&self, state: StateId, stimulus: Stimulus) -> TokenStream {
         let (mut asked, mut arms) = (TokenStream::new(), TokenStream::new());
         // The `shadowed` check speaks for rustc here.
-        let close = |arms: TokenStream| {
-            only_if(!arms.is_empty(), || rust!(#[allow(unreachable_patterns)] match *event { #arms _ => {} }))
-        };
+        let allow = only_if(self.chart.states[state].rules.len() > 1, || rust!(#[allow(unreachable_patterns)]));
+        let close = |arms: TokenStream| only_if(!arms.is_empty(), || rust!(#allow match *event { #arms _ => {} }));
         for (id, rule) in self.chart.rules_of(state).filter(|&(id, _)| self.answers(id, stimulus)) {
             let (condition, win) = (self.rule_condition(id), self.win(id, stimulus));
             let bare = self.bare_pattern(rule).filter(|_| self.guard_bindings(rule).next().is_none());

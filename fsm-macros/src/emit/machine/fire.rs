@@ -45,7 +45,7 @@ impl Emitter<'_, '_> {
         method.taking(rust!(mut event: #event, #place #own)).returning(self.send_result())
     }
 
-    /// An expression that fires the picked `rule`. It gives the outcome, which for an event is in a `Result`.
+    /// The end of a block that fires the picked `rule`. It gives the outcome, which for an event is in a `Result`.
     pub(super) fn fire_chosen(&self, stimulus: Stimulus) -> TokenStream {
         let result =
             |outcome: TokenStream| if stimulus == Stimulus::Event { rust!(_fsm::Ok(#outcome)) } else { outcome };
@@ -64,14 +64,14 @@ impl Emitter<'_, '_> {
             );
             let others = only_if(!is_whole, || rust!(_ => _fsm::impossible(),));
             let fired = result(rust!(match rule { #(#picks => { #fired })* #others }));
-            rust!({ hooks.on_rule(context, rule as _fsm::usize); #fired })
+            rust!(hooks.on_rule(context, rule as _fsm::usize); #fired)
         };
         let others = match pieces.as_slice() {
             [all] if is_whole => return fire(all),
             [[]] => rust!(_ => _fsm::impossible()),
             [all] => {
                 let fired = fire(all);
-                rust!(_ => #fired)
+                rust!(_ => { #fired })
             }
             pieces => {
                 let pieces = pieces.iter().map(|rules| self.fire_apart(stimulus, rules, || fire(rules)));

@@ -48,7 +48,7 @@ impl Emitter<'_, '_> {
             rust!(if _fsm::replace(&mut try_always, true) {
                 let check = &mut _fsm::Check::new();
                 #chosen
-                if let _fsm::Ok(rule) = #choose { #count break 'step #fired; } })
+                if let _fsm::Ok(rule) = #choose { #count break 'step ({ #fired }); } })
         });
         let queued = only_if(plan.has_queue(), || {
             let event = if self.chart.raises { self.offer(&rust!(place)) } else { rust!(_fsm::impossible()) };
