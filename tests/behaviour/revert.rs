@@ -282,3 +282,10 @@ fn a_revert_finds_fields_that_history_took_as_they_were_last_left() {
     use AlbumEvent::*;
     assert_eq!(album_undone([Page(1), Close, Resume, Page(2), Close]), "2, 2");
 }
+
+#[test]
+fn history_finds_fields_that_the_revert_memory_holds() {
+    use AlbumEvent::*;
+    let trace = Rig::<Album>::after([Page(1), Close, Cover, Close]).send(ResumePages);
+    assert_eq!(trace, "-Shut, +Open, +Pages, 1, +Photo");
+}
