@@ -2,13 +2,19 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..").canonicalize()?;
     let docs = root.join("docs");
     println!("cargo::rerun-if-changed={}", docs.display());
+
+    let (out, readme) = (PathBuf::from(env::var("OUT_DIR")?), root.join("README.md"));
+    println!("cargo::rerun-if-changed={}", readme.display());
+    let text = fs::read_to_string(readme)?;
+    let program = text.split("```").find_map(|block| block.strip_prefix("rust")).ok_or("the README has no program")?;
+    fs::write(out.join("readme.rs"), program)?;
 
     let mut files = Vec::new();
     for entry in fs::read_dir(root)?.chain(fs::read_dir(docs).into_iter().flatten()) {
@@ -19,5 +25,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         let name = page.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().replace('-', "_");
         writeln!(modules, "#[doc = include_str!({page:?})] mod r#{name} {{}}")?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("pages.rs"), modules)?)
+    Ok(fs::write(out.join("pages.rs"), modules)?)
 }
