@@ -147,6 +147,39 @@ fn a_new_timer_starts_on_loading_and_an_old_one_carries_on() {
 }
 
 #[test]
+fn a_new_use_starts_on_its_first_update() {
+    fsm! {
+        #[fsm(serde)]
+        machine Fuse { initial state Burning { after 1s => Out; } final state Out; }
+
+        #[fsm(serde)]
+        machine Later {
+            let lives: u8;
+            initial state Chase { let foe: u32 = 0; use fuse: Fuse; done fuse => Tired; }
+            final state Tired;
+        }
+    }
+    for mut new in loaded::<Later>(&chasing()) {
+        new.update(ms(999));
+        assert!(!new.is_done());
+        new.update(ms(1));
+        assert!(new.is_done());
+    }
+}
+
+#[test]
+fn a_state_that_has_left_its_group_is_refused() {
+    fsm! {
+        #[fsm(serde, goto)]
+        machine Inside { state Alive { initial state Idle; state Busy; } }
+
+        #[fsm(serde, goto)]
+        machine Outside { initial state Idle; state Alive { state Busy; } }
+    }
+    assert_eq!(refusal::<Outside>(&Inside::new()), "`Idle` and `Alive` cannot both be active");
+}
+
+#[test]
 fn a_timer_of_another_length_starts_again_unless_it_has_an_alias() {
     fsm! {
         #[fsm(serde)]
