@@ -10,6 +10,9 @@ use syn::ext::IdentExt;
 
 use crate::limits;
 
+/// Counts as skipped if a mistake may have hidden the level of a check.
+pub const LEVELS: &str = "#levels";
+
 /// Collects every mistake in a declaration, so that one build reports them all.
 #[derive(Default)]
 pub struct Diagnostics {

@@ -31,7 +31,7 @@ fsm! {
     }
 
     machine Fan {
-        events: { Spin; Stop Tilt(angle: u8) }
+        events: { Spin; Stop Tilt(angle: u8),, }
         initial Still;
         state Still;
         transitions { Still + Spin = Spinning }

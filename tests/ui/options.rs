@@ -17,6 +17,10 @@ fsm! {
 
     #[fsm(time = u32, tick = 0ms)]
     machine Ticks { state A; }
+
+    // The rule is not reported as well.
+    #[fsm(allow(shadowd))]
+    machine Levels { state A { otherwise; otherwise; } }
 }
 
 fn main() {}

@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 
 use super::Checker;
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostics, LEVELS};
 use crate::model::StateId;
 use crate::syntax::{Attributes, Level, Lint};
 
@@ -33,6 +33,7 @@ pub fn level<'a>(lint: Lint, outward: impl Iterator<Item = &'a Attributes>) -> L
 pub fn report(diagnostics: &Diagnostics, lint: Lint, level: Level, span: Span, message: impl FnOnce() -> String) {
     let message = || format!("{}\nnote: `#[fsm(allow({}))]` turns this check off", message(), lint.name());
     match level {
+        _ if diagnostics.was_skipped(LEVELS) => {}
         Level::Allow => {}
         Level::Warn => diagnostics.warning(span, message),
         Level::Deny => diagnostics.error(span, message()),

@@ -6,7 +6,7 @@ use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
 use super::cursor::Cursor;
 use super::options::{self, Level, Lint};
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostics, LEVELS};
 
 #[derive(Default)]
 pub struct Attributes {
@@ -28,6 +28,7 @@ impl Attributes {
         let diagnostics = cursor.diagnostics;
         while cursor.is_punct(0, "#") && cursor.is_group(1, Delimiter::Bracket) {
             let parsed = diagnostics.keep(cursor.rust(2, "an attribute", Attribute::parse_outer));
+            diagnostics.skip(parsed.is_none().then(|| LEVELS.to_owned()));
             for attribute in parsed.into_iter().flatten().filter(|attribute| allowed(attribute, diagnostics)) {
                 match &attribute.meta {
                     Meta::List(list) if list.path.is_ident("fsm") => {

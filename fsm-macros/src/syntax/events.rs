@@ -28,6 +28,10 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes) -> Result<Events> {
     let mut inner = cursor.inside(&group);
     let mut variants = Vec::new();
     while !inner.is_empty() {
+        if let Some(span) = inner.eat_punct(",") {
+            cursor.diagnostics.error(span, "this `,` follows no event; remove it");
+            continue;
+        }
         let start = inner.position();
         let variant = cursor.diagnostics.keep(variant(&mut inner));
         if variant.is_none() {

@@ -9,7 +9,7 @@ use syn::{Error, Lit, Path, Result, Type};
 
 use super::cursor::Cursor;
 use super::time;
-use crate::diagnostics::{self, Diagnostics};
+use crate::diagnostics::{self, Diagnostics, LEVELS};
 use crate::limits;
 
 /// Each option, with how it is written.
@@ -121,7 +121,9 @@ pub fn split(mut cursor: Cursor, levels: &mut Vec<(Lint, Level)>, others: &mut V
         let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ",")).max(1);
         let trees = cursor.take(length);
         let one = Cursor::new(trees.clone(), cursor.previous_span(), cursor.diagnostics);
+        let (is_level, before) = (diagnostics::closest(one.word(0), ["allow", "warn"]).is_some(), levels.len());
         cursor.diagnostics.keep(sort(one, trees, levels, others));
+        cursor.diagnostics.skip((is_level && levels.len() == before).then(|| LEVELS.to_owned()));
         cursor.eat_punct(",");
     }
 }
