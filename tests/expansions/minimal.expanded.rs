@@ -1,20 +1,3 @@
-/** A state machine.
-
- # States
-
- - `Off` (initial)
- - `On`
-
- # Rules
-
- | State | Trigger | Target |
- | --- | --- | --- |
- | `Off` | `on Flip` | `On` |
- | `On` | `on Flip` | `Off` |
-*/
-pub struct Switch {
-    state: _SwitchSlot,
-}
 /// The states of [`Switch`] that have no children.
 #[derive(
     ::fsm_runtime::__private::Clone,
@@ -493,3 +476,20 @@ const _: () = {
         }
     }
 };
+/** A state machine.
+
+ # States
+
+ - `Off` (initial)
+ - `On`
+
+ # Rules
+
+ | State | Trigger | Target |
+ | --- | --- | --- |
+ | `Off` | `on Flip` | `On` |
+ | `On` | `on Flip` | `Off` |
+*/
+pub struct Switch {
+    state: _SwitchSlot,
+}

@@ -1,24 +1,3 @@
-/// `report` hears of every change of state.
-/**
- # States
-
- - `Patrol` (initial)
- - `Chase`
- - `GoHome`
-
- # Rules
-
- | State | Trigger | Guard | Actions | Target |
- | --- | --- | --- | --- | --- |
- | `Patrol` | `when` | `sees_player` |  | `Chase` |
- | `Patrol` | `when` | `reached(ROUTE[*waypoint])` | `{ *waypoint = (*waypoint + 1) % ROUTE.len() }` |  |
- | `Chase` | `when` | `at.distance(SPAWN) > LEASH \|\| !sees_player` |  | `GoHome` |
- | `GoHome` | `when` | `reached(SPAWN)` |  | `Patrol` |
-*/
-struct Monster {
-    state: _MonsterSlot,
-    fields: _MonsterFields,
-}
 /// The states of [`Monster`] that have no children.
 #[derive(
     ::fsm_runtime::__private::Clone,
@@ -815,3 +794,24 @@ const _: () = {
         }
     }
 };
+/// `report` hears of every change of state.
+/**
+ # States
+
+ - `Patrol` (initial)
+ - `Chase`
+ - `GoHome`
+
+ # Rules
+
+ | State | Trigger | Guard | Actions | Target |
+ | --- | --- | --- | --- | --- |
+ | `Patrol` | `when` | `sees_player` |  | `Chase` |
+ | `Patrol` | `when` | `reached(ROUTE[*waypoint])` | `{ *waypoint = (*waypoint + 1) % ROUTE.len() }` |  |
+ | `Chase` | `when` | `at.distance(SPAWN) > LEASH \|\| !sees_player` |  | `GoHome` |
+ | `GoHome` | `when` | `reached(SPAWN)` |  | `Patrol` |
+*/
+struct Monster {
+    state: _MonsterSlot,
+    fields: _MonsterFields,
+}

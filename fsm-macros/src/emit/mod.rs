@@ -5,6 +5,13 @@ macro_rules! rust {
     ($($tokens:tt)*) => { quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*) };
 }
 
+/// `rust!` for code around a fragment. An error in it is shown at `place`, rather than over the whole declaration.
+macro_rules! rust_at {
+    ($place:expr, $($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($place)=> $($tokens)*)
+    };
+}
+
 mod machine;
 mod shared;
 mod tree;

@@ -1,6 +1,7 @@
 //! What the checks find. How their messages read is tested in `tests/ui`.
 
 mod cases;
+mod editor;
 mod large;
 mod manual;
 mod random;

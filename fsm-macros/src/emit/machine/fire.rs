@@ -106,23 +106,24 @@ impl Emitter<'_, '_> {
         let rule = &self.chart.rules[id];
         let (fired, used) = (self.fire(id, &outcome), self.mark_guard_bindings(rule));
         if let (Some(value), None) = (&rule.attempt, &rule.failure) {
-            let (pattern, value, tried) = (self.full_pattern(rule), self.splicer().value(value), try_pattern(rule));
+            let (pattern, value, tried) = (self.full_pattern(rule), self.splicer().value(value), bind_success(rule));
             if let Some(event) = self.reassembled(rule) {
-                let failed = self.failed(&event);
+                let failed = self.failed(rule, &event);
                 return rust! {
                     #[allow(irrefutable_let_patterns)]
                     let #pattern = event else { _fsm::impossible() };
                     let tried = _fsm::attempt(#value);
-                    match tried { _fsm::Ok(#tried) => { #fired } _fsm::Err(error) => #failed }
+                    match tried { _fsm::Ok(success) => { #tried #fired } _fsm::Err(error) => #failed }
                 };
             }
             // In the arm's guard the event has not moved yet, so it can still be handed back.
-            let failed = self.failed(&rust!(event));
+            let failed = self.failed(rule, &rust!(event));
             return rust! {
                 let mut tried = _fsm::None;
                 match event {
                     #pattern if tried.insert(_fsm::attempt(#value)).is_ok() => {
-                        let _fsm::Some(_fsm::Ok(#tried)) = tried else { _fsm::impossible() };
+                        let _fsm::Some(_fsm::Ok(success)) = tried else { _fsm::impossible() };
+                        #tried
                         #used
                         #fired
                     }
@@ -141,8 +142,10 @@ impl Emitter<'_, '_> {
     }
 
     /// An expression that hands an event back with `error`.
-    pub(super) fn failed(&self, event: &TokenStream) -> TokenStream {
-        rust!(return _fsm::Err(_fsm::Rejected::failed(#event, self.state(), _fsm::From::from(error))))
+    pub(super) fn failed(&self, rule: &Rule, event: &TokenStream) -> TokenStream {
+        let place = rule.attempt.as_ref().map_or(rule.syntax.span, |value| value.fragment.span());
+        let error = rust_at!(place, _fsm::From::from(error));
+        rust!(return _fsm::Err(_fsm::Rejected::failed(#event, self.state(), #error)))
     }
 
     /// A binding that only the guard reads is not unused.
@@ -161,12 +164,12 @@ impl Emitter<'_, '_> {
             let (applies, rearm, stayed) = (self.applies(&failure, false), self.after_firing(id), finish(None));
             failed = rust!(if #applies { #failed } else { #rearm #stayed });
         }
-        let (value, tried, error) = (self.splicer().value(value), try_pattern(rule), error_pattern(rule));
+        let (value, tried, error) = (self.splicer().value(value), bind_success(rule), bind_failure(rule));
         rust! {
             let tried = _fsm::attempt(#value);
             match tried {
-                _fsm::Ok(#tried) => { #main }
-                _fsm::Err(#error) => { #failed }
+                _fsm::Ok(success) => { #tried #main }
+                _fsm::Err(failure) => { #error #failed }
             }
         }
     }
@@ -192,12 +195,14 @@ pub fn outcome(route: Option<&Route>) -> TokenStream {
     if route.is_some() { rust!(_fsm::Moved) } else { rust!(_fsm::Stayed) }
 }
 
-pub fn try_pattern(rule: &Rule) -> TokenStream {
+/// Binds the pattern of a `try` to `success`. As a `let`, one that may not match is refused at the pattern.
+pub fn bind_success(rule: &Rule) -> TokenStream {
     let pattern = rule.syntax.attempt.as_ref().and_then(|attempt| attempt.pattern.as_ref());
-    pattern.map_or_else(|| rust!(_), |pattern| rust!(#pattern))
+    pattern.map_or_else(|| rust!(let _ = success;), |pattern| rust!(let #pattern = success;))
 }
 
-pub fn error_pattern(rule: &Rule) -> TokenStream {
+/// Likewise the pattern of its `else`, to `failure`.
+pub fn bind_failure(rule: &Rule) -> TokenStream {
     let failure = rule.syntax.attempt.as_ref().and_then(|attempt| attempt.failure.as_ref());
-    failure.map_or_else(|| rust!(_), |(pattern, _)| rust!(#pattern))
+    failure.map_or_else(|| rust!(let _ = failure;), |(pattern, _)| rust!(let #pattern = failure;))
 }

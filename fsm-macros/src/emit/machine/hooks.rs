@@ -119,7 +119,15 @@ impl Emitter<'_, '_> {
     /// A hook's actions, after its parameters are bound to `values`.
     pub(super) fn hook_body(&self, hook: Option<&Hook>, values: &[TokenStream]) -> TokenStream {
         let Some(hook) = hook else { return TokenStream::new() };
-        let bindings = hook.parameters.iter().zip(values).map(|(pattern, value)| rust!(let #pattern = #value;));
+        let bindings = hook.parameters.iter().zip(values).map(|(pattern, value)| {
+            // So that a wrong type for the parameter is reported at the parameter.
+            let place = syn::spanned::Spanned::span(pattern);
+            let value = value.clone().into_iter().map(|mut tree| {
+                tree.set_span(tree.span().located_at(place));
+                tree
+            });
+            rust!(let #pattern = #(#value)*;)
+        });
         let actions = self.splicer().actions(&hook.actions);
         rust!(#(#bindings)* #actions)
     }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::fire::{error_pattern, try_pattern};
+use super::fire::{bind_failure, bind_success};
 use super::method::{Method, Takes};
 use super::rules::{Pick, Stimulus};
 use super::transition::{Parts, Transition};
@@ -185,7 +185,7 @@ impl Emitter<'_, '_> {
         let other = failure.map(|failure| self.parts_ending(failure)).unwrap_or_default();
         let failed = match failure {
             None => {
-                let failed = self.failed(&rust!(event));
+                let failed = self.failed(rule, &rust!(event));
                 rust!(let (_fsm::Some(_fsm::Err(error)), _fsm::Some(event)) = (#tried, event) else { _fsm::impossible() }; #failed;)
             }
             Some(failure) => {
@@ -203,7 +203,7 @@ impl Emitter<'_, '_> {
         };
         let (variables, begin) = ([&main.variables, &other.variables], &main.begin);
         let (value, error, actions, other_actions) =
-            (try_pattern(rule), error_pattern(rule), &main.actions, &other.actions);
+            (bind_success(rule), bind_failure(rule), &main.actions, &other.actions);
         Parts {
             variables: rust!(let (mut #tried, mut #succeeded) = (_fsm::None, _fsm::None); #(#variables)*),
             begin: rust! {
@@ -213,8 +213,8 @@ impl Emitter<'_, '_> {
             exits: either(|parts| &parts.exits),
             actions: rust! {
                 match #tried.take() {
-                    _fsm::Some(_fsm::Ok(#value)) => { #actions }
-                    _fsm::Some(_fsm::Err(#error)) if #succeeded.is_some() => { #other_actions }
+                    _fsm::Some(_fsm::Ok(success)) => { #value #actions }
+                    _fsm::Some(_fsm::Err(failure)) if #succeeded.is_some() => { #error #other_actions }
                     _ => {}
                 }
             },

@@ -37,8 +37,9 @@ use self::method::Methods;
 use self::naming::Naming;
 use super::shared::{Derives, Queue, Shared, Splicer};
 use crate::check::Handle;
-use crate::model::Chart;
+use crate::model::{Chart, Claim, Test};
 use crate::plan::Plan;
+use crate::syntax::ast;
 
 struct Emitter<'e, 'a> {
     plan: &'e Plan<'e, 'a>,
@@ -52,11 +53,13 @@ struct Emitter<'e, 'a> {
 pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
     let emitter = Emitter::new(plan);
     let (header, shared) = (plan.chart.header(), &emitter.shared);
-    let types = [emitter.machine_struct(), emitter.state_enums(), emitter.event_enum(), emitter.storage_types()];
+    let machine = emitter.machine_struct();
+    let types = [emitter.state_enums(), emitter.event_enum(), emitter.storage_types()];
     let public = [emitter.constructors(), emitter.calls(), emitter.queries()];
     let impls = [emitter.machine_impls(), emitter.debug_impl(), emitter.state_impls(), emitter.event_impls()];
     let typed = handle.map(|handle| emitter.typestate(handle));
     let snapshot = emitter.snapshot_impls();
+    let asserted = emitter.asserted_states();
     emitter.write_unreached_hooks();
     let declared = emitter.splicer().declared_functions();
     let (private, items) = emitter.methods.finish();
@@ -70,8 +73,10 @@ pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
         #items
         #(#impls)*
         #snapshot
+        #asserted
     });
-    rust!(#(#types)* #hidden #typed)
+    // The editor completes a fragment only if nothing before it changes as it is typed, and the struct's docs quote it.
+    rust!(#(#types)* #hidden #machine #typed)
 }
 
 impl<'e, 'a> Emitter<'e, 'a> {
@@ -85,6 +90,21 @@ impl<'e, 'a> Emitter<'e, 'a> {
         emitter.shared.queue =
             plan.has_queue().then(|| Queue { event: emitter.names.event.name.clone(), ty: emitter.raised_type() });
         emitter
+    }
+
+    /// Asserts become no code, so this is all that links their states to the editor.
+    fn asserted_states(&self) -> TokenStream {
+        let mut paths = Vec::new();
+        for assert in &self.chart.asserts {
+            match (&assert.claim, &assert.syntax.claim) {
+                (Claim::CanReach(state), ast::Claim::CanReach(name)) => paths.push(self.path_with(*state, name)),
+                (Claim::Never(condition), _) => paths.extend(condition.atoms().into_iter().filter_map(|test| {
+                    if let Test::In(state, name) = test { Some(self.path_with(*state, name)) } else { None }
+                })),
+                _ => {}
+            }
+        }
+        rust!(#(let _ = #paths;)*)
     }
 
     fn splicer(&self) -> Splicer<'_, 'a> {

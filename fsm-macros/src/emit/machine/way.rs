@@ -83,7 +83,7 @@ impl Emitter<'_, '_> {
             let (state, is_valid) = (&self.names.state, self.guard(condition));
             let body = rust! {
                 #(let #patterns = #values;)*
-                let is_valid = #is_valid;
+                let is_valid: _fsm::bool = #is_valid;
                 is_valid && hooks.allow(context, from, to)
             };
             Method::new("Whether `validate` and the hooks let a transition happen.", body)

@@ -39,7 +39,7 @@ impl Splicer<'_, '_> {
         let ty = &self.shared.scope.fields[field].syntax.ty;
         match (&self.shared.scope.fields[field].start, &self.shared.starts[field]) {
             (Start::Value(code), Some(function)) => self.call(function, None, code),
-            (Start::Nested, _) => rust!(<#ty>::unstarted()),
+            (Start::Nested, _) => quote::quote_spanned!(syn::spanned::Spanned::span(ty)=> <#ty>::unstarted()),
             // An error says so already.
             _ => rust!(_fsm::missing()),
         }

@@ -2,7 +2,7 @@
 //!
 //! The code expects `self`, `context` and, if it raises events, `raised`.
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use super::{Shared, local};
@@ -72,7 +72,11 @@ impl Splicer<'_, '_> {
     pub fn condition(&self, condition: &Condition) -> TokenStream {
         let context = self.shared.context.bind(&self.shared.scope.context_of(condition));
         let (fields, formula) = (self.guard_fields(condition), self.formula(condition));
-        if context.is_empty() && fields.is_empty() { rust!((#formula)) } else { rust!({ #context #fields #formula }) }
+        if context.is_empty() && fields.is_empty() {
+            parenthesised(condition, &formula)
+        } else {
+            rust!({ #context #fields #formula })
+        }
     }
 
     /// A statement that runs `then` if the guard holds, with what its `let`s bind in view.
@@ -85,7 +89,8 @@ impl Splicer<'_, '_> {
         // Let chains would need edition 2024 in the user's crate.
         let nested = condition.conjuncts().iter().rev().fold(then, |then, part| {
             let test = self.formula(part);
-            if binds(part) { rust!(if #test { #then }) } else { rust!(if (#test) { #then }) }
+            let test = if binds(part) { test } else { parenthesised(part, &test) };
+            rust!(if #test { #then })
         });
         let context = self.shared.context.bind(&self.shared.scope.context_of(condition));
         let fields = self.guard_fields(condition);
@@ -147,7 +152,7 @@ impl Splicer<'_, '_> {
                 Formula::Atom(_) | Formula::Not(_) => true,
                 Formula::All(_) | Formula::Any(_) => false,
             };
-            if is_simple { tokens } else { rust!((#tokens)) }
+            if is_simple { tokens } else { parenthesised(part, &tokens) }
         };
         match condition {
             Formula::All(parts) if parts.is_empty() => rust!(true),
@@ -160,8 +165,8 @@ impl Splicer<'_, '_> {
                 rust!(#(#parts)||*)
             }
             Formula::Not(inner) => {
-                let inner = self.formula(inner);
-                rust!(!(#inner))
+                let operand = parenthesised(inner, &self.formula(inner));
+                rust_at!(place_of(inner), !#operand)
             }
             Formula::Atom(Test::In(state, name)) => self.storage.is_in(*state, name),
             Formula::Atom(Test::Declared(call)) => {
@@ -193,10 +198,15 @@ impl Splicer<'_, '_> {
 
     /// Keeps a `return` in `code` from ending more than `body`.
     fn bounded(&self, code: &Code, body: TokenStream, may_wait: bool) -> TokenStream {
-        match code.fragment.may_return {
-            false => body,
-            true if may_wait && self.shared.scope.header.asyncness.is_some() => rust!(async { #body }.await),
-            true => rust!(_fsm::fragment(|| { #body })),
+        if !code.fragment.may_return {
+            return body;
+        }
+        // With a second pair, rustc would tell the user to remove their braces.
+        let is_block = matches!(&body.clone().into_iter().collect::<Vec<_>>()[..], [TokenTree::Group(only)] if only.delimiter() == Delimiter::Brace);
+        let block = if is_block { body } else { rust!({ #body }) };
+        match may_wait && self.shared.scope.header.asyncness.is_some() {
+            true => rust_at!(code.fragment.span(), async #block.await),
+            false => rust_at!(code.fragment.span(), _fsm::fragment(|| #block)),
         }
     }
 
@@ -214,7 +224,9 @@ impl Splicer<'_, '_> {
             match (tree, macro_arguments(rest)) {
                 (TokenTree::Ident(name), Some(arguments)) if name == "raise" => {
                     let variant = self.with_raises(arguments.stream());
-                    rewritten.extend(rust!(raised.raise(#event::#variant)));
+                    let set = called(event, name);
+                    let path = quote::quote_spanned!(name.span()=> #set::);
+                    rewritten.extend(rust_at!(name.span(), raised.raise(#path #variant)));
                     rest = &rest[3..];
                     continue;
                 }
@@ -238,6 +250,23 @@ pub(super) fn raises(code: &Code) -> bool {
 /// A function's name at the user's call, so that errors point there and an editor can jump to the declaration.
 fn called(function: &Ident, written: &Ident) -> Ident {
     Ident::new(&function.to_string(), written.span())
+}
+
+/// Where a condition starts.
+fn place_of(condition: &Condition) -> Span {
+    match condition {
+        Formula::All(parts) | Formula::Any(parts) => parts.first().map_or_else(Span::call_site, place_of),
+        Formula::Not(inner) => place_of(inner),
+        Formula::Atom(Test::In(_, name)) => name.span(),
+        Formula::Atom(Test::Declared(Call { code, .. }) | Test::Rust(code) | Test::Let(_, code)) => {
+            code.fragment.span()
+        }
+    }
+}
+
+/// rustc takes parentheses for part of the expression, and would show its errors wherever they are.
+fn parenthesised(condition: &Condition, tokens: &TokenStream) -> TokenStream {
+    rust_at!(place_of(condition), (#tokens))
 }
 
 fn block(statements: &TokenStream, value: TokenStream) -> TokenStream {

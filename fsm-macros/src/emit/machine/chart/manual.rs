@@ -112,7 +112,8 @@ mod tests {
     /// The doc comment of the struct that `source` expands to.
     fn docs(source: &str) -> Vec<String> {
         let file: syn::File = syn::parse2(crate::expand(source.parse().unwrap())).unwrap();
-        let machine = file.items.iter().find_map(|item| if let Item::Struct(it) = item { Some(it) } else { None });
+        let machine =
+            file.items.iter().rev().find_map(|item| if let Item::Struct(it) = item { Some(it) } else { None });
         let docs = machine.unwrap().attrs.iter().filter_map(|doc| match &doc.meta.require_name_value().ok()?.value {
             Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
             _ => None,
