@@ -173,11 +173,15 @@ impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<M, T, IS_HIS
         let layout = T::LAYOUT;
         let (name, child) = (layout.name(parent), layout.name(default));
         let place = if IS_HISTORY { "the history" } else { "the snapshot" };
-        let fix = format_args!("give `{child}` `#[serde(default)]`");
+        let mark = "`#[serde(default)]`";
         match layout.row(parent).initial {
-            None => refusal!("{place} has `{name}` without its region `{child}`; if that is new, {fix}"),
+            None => {
+                refusal!("{place} has `{name}` without its region `{child}`; if that is new, give `{child}` {mark}")
+            }
             Some(_) if parent == ROOT => refusal!("`{name}` is running, but the snapshot has no active state"),
-            Some(_) => refusal!("{place} has `{name}` without any of its children; if they are new, {fix}"),
+            Some(_) => {
+                refusal!("{place} has `{name}` without any of its children; if they are new, give `{child}` {mark}")
+            }
         }
     }
 }
