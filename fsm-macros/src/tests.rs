@@ -52,3 +52,16 @@ fn a_way_into_all_regions_from_every_state_adds_little_more() {
     assert_growth("", "on Other => history RING;", 2.5);
     assert_growth("goto", "", 2.5);
 }
+
+#[test]
+fn undoing_across_any_of_many_groups_grows_with_their_number() {
+    let size = |groups: usize| {
+        let group =
+            |n| format!("state R{n} {{ initial state A{n} {{ on Go => B{n}; }} state B{n} {{ on Go => A{n}; }} }}");
+        let regions = String::from_iter((0..groups).map(group));
+        let source = format!("#[fsm(revert)] machine M {{ events {{ Go }} parallel state All {{ {regions} }} }}");
+        count(expand(source.parse().unwrap()))
+    };
+    let (few, many) = (size(50), size(100));
+    assert!(many < few * 21 / 10, "it grows from {few} to {many} tokens");
+}

@@ -135,7 +135,7 @@ pub struct Target<'a> {
     pub routes: Vec<Route>,
     /// The values in its braces, as written.
     pub values: Vec<Value<'a>>,
-    /// The fields that `move` hands to the actions and values.
+    /// The fields that `move` hands to the actions and its expressions.
     pub moved: Vec<FieldId>,
     pub over: Option<Length<'a>>,
 }
@@ -144,6 +144,14 @@ pub struct Value<'a> {
     /// A field that it is for.
     pub field: FieldId,
     pub code: Code<'a>,
+}
+
+impl<'a> Target<'a> {
+    /// Its values, then the length of its blend.
+    pub fn expressions(&self) -> impl Iterator<Item = &Code<'a>> {
+        let over = if let Some(Length::Expression(code)) = &self.over { Some(code) } else { None };
+        self.values.iter().map(|value| &value.code).chain(over)
+    }
 }
 
 impl<'a> Rule<'a> {
@@ -192,6 +200,14 @@ impl<'a> Chart<'a> {
     /// Whether a `defer` rule matches the event.
     pub fn can_defer(&self, event: EventId) -> bool {
         self.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Defer) && rule.matches(event))
+    }
+
+    /// The state whose rules see a signal.
+    pub fn owner_of(&self, signal: Signal) -> StateId {
+        match signal {
+            Signal::Done(state) => state,
+            Signal::Finished(field) | Signal::Failed(field) => self.scope.fields[field].owner,
+        }
     }
 
     /// Every route of a rule or of `goto`.

@@ -85,6 +85,13 @@ pub enum Length<'a> {
     Expression(Code<'a>),
 }
 
+impl Field<'_> {
+    /// Whether it has a value only if a transition, or the caller of `new`, supplies one.
+    pub fn is_required(&self) -> bool {
+        self.syntax.start.is_none() && !matches!(self.start, Start::Nested)
+    }
+}
+
 impl<'a> Scope<'a> {
     pub fn new(header: &'a ast::Header) -> Self {
         Self { header, fields: List::default(), guards: List::default(), actions: List::default(), functions: vec![] }

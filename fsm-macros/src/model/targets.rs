@@ -4,7 +4,7 @@ use proc_macro2::Ident;
 
 use super::build::Builder;
 use super::fragments::Role;
-use super::{Chart, FieldId, Route, Start, StateId, Target, Value, Way};
+use super::{Chart, FieldId, Route, StateId, Target, Value, Way};
 use crate::diagnostics;
 use crate::syntax::ast::{self, Destination, TargetKind};
 use crate::syntax::name_of;
@@ -150,10 +150,7 @@ impl<'a> Builder<'a> {
 
     /// The fields of a state that every way in must supply.
     pub(super) fn required_fields(&self, state: StateId) -> impl Iterator<Item = FieldId> {
-        self.chart.states[state].fields.iter().copied().filter(|&id| {
-            let field = &self.names.scope.fields[id];
-            field.syntax.start.is_none() && !matches!(field.start, Start::Nested)
-        })
+        self.chart.states[state].fields.iter().copied().filter(|&id| self.names.scope.fields[id].is_required())
     }
 }
 
@@ -166,7 +163,7 @@ impl Chart<'_> {
                     return Vec::new();
                 };
                 let code = effect.actions.iter().flat_map(|action| self.scope.code_of(action));
-                let code = code.chain(target.values.iter().map(|value| &value.code));
+                let code = code.chain(target.expressions());
                 let mut fields: Vec<FieldId> = code.flat_map(|code| code.fields.iter().copied()).collect();
                 let is_left = |owner| {
                     owner != super::ROOT && target.routes.iter().all(|route| self.is_below(owner, route.domain))

@@ -114,3 +114,97 @@ fn each_region_moves_its_own_field_in_one_step() {
     pair.send(&mut rig, PairEvent::Step).unwrap();
     assert_eq!([pair.as_left_new().unwrap().item.name, pair.as_right_new().unwrap().item.name], ["left", "right"]);
 }
+
+fsm! {
+    machine Notebook {
+        events { Pause, Resume, Undo, Save }
+        initial state Playing { on Pause => Paused; }
+        state Paused {
+            on Resume => revert;
+            initial state Editing {
+                let text: String = String::from("draft");
+                on Undo => revert else Editing;
+                on Save => move Saved { text };
+            }
+            state Saved { let text: String; }
+        }
+    }
+}
+
+#[test]
+fn a_move_out_of_a_reverting_state_keeps_the_return_point_of_its_parent() {
+    let mut notebook = Notebook::new();
+    notebook.send(NotebookEvent::Pause).unwrap();
+    notebook.send(NotebookEvent::Save).unwrap();
+    assert_eq!(notebook.as_saved().unwrap().text, "draft");
+    notebook.send(NotebookEvent::Resume).unwrap();
+    assert_eq!(notebook.state(), NotebookState::Playing);
+
+    notebook.send(NotebookEvent::Pause).unwrap();
+    notebook.send(NotebookEvent::Undo).unwrap();
+    assert_eq!(notebook.state(), NotebookState::Playing);
+}
+
+fsm! {
+    machine Knight {
+        events { Block, Hit, Recover }
+        parallel state Body {
+            state Legs {
+                initial state Walking { on Hit => Staggering; }
+                state Staggering { on Recover => revert; }
+            }
+            state Arms {
+                initial state Lowered { on Block => Raised; }
+                state Raised {
+                    let dents: Vec<u8> = Vec::new();
+                    on Hit do dents.push(1) => move Raised { dents };
+                    on Recover => revert;
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_move_in_a_joint_step_loses_no_return_point_of_either_region() {
+    let mut knight = Knight::new();
+    knight.send(KnightEvent::Block).unwrap();
+    knight.send(KnightEvent::Hit).unwrap();
+    assert_eq!(knight.as_raised().unwrap().dents, [1]);
+    knight.send(KnightEvent::Recover).unwrap();
+    assert!(knight.states().eq([KnightState::Walking, KnightState::Lowered]));
+}
+
+fsm! {
+    machine Slide(shown: &mut Vec<String>) {
+        events { Next, Close }
+        initial state First {
+            let title: String = String::from("first");
+            let seconds: u32 = 2;
+            on Next => move Second { context: title } over SECOND * seconds;
+        }
+        state Second {
+            let context: String;
+            action archive { shown.push(std::mem::take(context)) }
+            on Close do archive => move Closed;
+        }
+        final state Closed;
+    }
+}
+
+#[test]
+fn the_length_of_a_blend_reads_a_field_of_the_state_that_is_moved_from() {
+    let mut slide = Slide::new(&mut Vec::new());
+    slide.send(&mut Vec::new(), SlideEvent::Next).unwrap();
+    slide.update(&mut Vec::new(), SECOND);
+    assert_eq!(slide.blend(), Some((SlideState::First, 0.5)));
+}
+
+#[test]
+fn a_moved_field_that_only_a_declared_action_uses_may_have_any_name() {
+    let mut shown = Vec::new();
+    let mut slide = Slide::new(&mut shown);
+    slide.send(&mut shown, SlideEvent::Next).unwrap();
+    slide.send(&mut shown, SlideEvent::Close).unwrap();
+    assert_eq!(shown, ["first"]);
+}

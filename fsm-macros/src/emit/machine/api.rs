@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::layout::Member;
 use super::{Emitter, only_if};
 use crate::emit::shared::{doc, local};
-use crate::model::{FieldId, ROOT, Start};
+use crate::model::{FieldId, ROOT};
 
 /// A public method, and its `_with` form.
 struct Call<'c> {
@@ -22,10 +22,7 @@ struct Call<'c> {
 impl Emitter<'_, '_> {
     /// The fields of the machine that `new` and `unstarted` take.
     pub(super) fn arguments(&self) -> impl Iterator<Item = FieldId> {
-        self.chart.states[ROOT].fields.iter().copied().filter(|&id| {
-            let field = &self.chart.scope.fields[id];
-            field.syntax.start.is_none() && !matches!(field.start, Start::Nested)
-        })
+        self.chart.states[ROOT].fields.iter().copied().filter(|&id| self.chart.scope.fields[id].is_required())
     }
 
     pub(super) fn constructors(&self) -> TokenStream {
@@ -35,7 +32,7 @@ impl Emitter<'_, '_> {
         let types: Vec<_> = arguments.iter().map(|&field| &self.chart.scope.fields[field].syntax.ty).collect();
         let values = self.chart.states[ROOT].fields.iter().map(|&field| {
             let (variable, name) = (&self.names.values[field], self.member_name(field));
-            let value = match (arguments.contains(&field), self.is_late(field)) {
+            let value = match (self.chart.scope.fields[field].is_required(), self.is_late(field)) {
                 (true, _) => rust!(#name),
                 (false, true) => rust!(_fsm::None),
                 (false, false) => self.splicer().starting_value(field),

@@ -79,10 +79,12 @@ impl Emitter<'_, '_> {
             // Other regions' actions may still read the fields that a `move` takes from around them.
             forward(&|id, parts| (!self.moves_from_around(id)).then(|| parts.actions.clone())),
             forward(&|id, parts| self.moves_from_around(id).then(|| parts.actions.clone())),
+            // The other swaps ask which states are active, so the machine must be whole before them.
+            forward(&|_, parts| Some(parts.refill.clone())),
+            only_if(self.plan.can_poison, || rust!(self.poisoned = false;)),
             // A new return point could push out the one that a revert is about to take.
             forward(&|id, parts| reverts(id).then(|| parts.swap.clone())),
             forward(&|id, parts| (!reverts(id)).then(|| parts.swap.clone())),
-            only_if(self.plan.can_poison, || rust!(self.poisoned = false;)),
             forward(&|_, parts| Some(parts.entries.clone())),
             forward(&|_, parts| Some(parts.end.clone())),
         ];
@@ -97,7 +99,8 @@ impl Emitter<'_, '_> {
         let event = only_if(stimulus == Stimulus::Event, || rust!(let mut event = _fsm::Some(event);));
         let (variables, vacant) = (rules.iter().map(|(_, parts)| &parts.variables), self.vacant_storage());
         let outcome = if notes_moves { rust!(_fsm::Stayed) } else { rust!(chosen.outcome()) };
-        rust!(#deferred #event let (mut next, mut outcome) = (#vacant, #outcome); #(#variables)* #(#steps)* outcome)
+        let slots = &self.names.storage;
+        rust!(#deferred #event let (mut next, mut outcome): (#slots, _) = (#vacant, #outcome); #(#variables)* #(#steps)* outcome)
     }
 
     /// Runs one part of the rule that each of the lanes holds.
@@ -218,6 +221,7 @@ impl Emitter<'_, '_> {
                     _ => {}
                 }
             },
+            refill: either(|parts| &parts.refill),
             swap: either(|parts| &parts.swap),
             entries: either(|parts| &parts.entries),
             end: either(|parts| &parts.end),

@@ -29,11 +29,19 @@ impl Emitter<'_, '_> {
             let position = number(position);
             return rust!(self.memory.origin(#position));
         }
-        let arms = self.chart.undo.iter().filter(|route| route.domain != ROOT).map(|route| {
-            let (domain, is_active) = (self.domain(route.domain), self.is_active(route.domain));
-            rust!(#domain => #is_active,)
+        let can_undo = self.call("can_undo", Takes::Machine, rust!(point.domain), || {
+            let arms = self.chart.undo.iter().filter(|route| route.domain != ROOT).map(|route| {
+                let (domain, is_active) = (self.domain(route.domain), self.is_active(route.domain));
+                rust!(#domain => #is_active,)
+            });
+            Method::new(
+                "Whether the domain of a past transition is active.",
+                rust!(match domain { #(#arms)* _ => true }),
+            )
+            .taking(rust!(domain: _fsm::Domain))
+            .returning(rust!(_fsm::bool))
         });
-        rust!(self.memory.newest(|point| match point.domain { #(#arms)* _ => true }))
+        rust!(self.memory.newest(|point| #can_undo))
     }
 
     /// The set of reverting states that are active.
@@ -45,16 +53,14 @@ impl Emitter<'_, '_> {
         })
     }
 
-    /// A statement that drops the points that a route may have cut off.
+    /// A statement that drops the points that a route may have cut off. One that adds a point does so as it adds it.
     pub(super) fn prune_after(&self, route: &Route) -> TokenStream {
         let reverting = &self.chart.reverting[self.chart.reverting_below(route.domain)];
-        only_if(
-            !self.chart.remembers_all() && reverting.iter().any(|&state| self.chart.may_leave(route, state)),
-            || {
-                let active = self.active_reverting();
-                rust!(self.memory.prune(#active);)
-            },
-        )
+        let is_pruned = !self.chart.remembers_all() && !self.chart.is_remembered(route);
+        only_if(is_pruned && reverting.iter().any(|&state| self.chart.may_leave(route, state)), || {
+            let active = self.active_reverting();
+            rust!(self.memory.prune(#active);)
+        })
     }
 
     /// Statements that move what a route leaves into a new point, around the `writes` of what it enters.
@@ -80,9 +86,8 @@ impl Emitter<'_, '_> {
     pub(super) fn swap_back(&self, source: StateId, route: &Route) -> TokenStream {
         let (origin, outermost) = (self.origin(source), self.plan.storage.slots_below(route.domain));
         let taken = rust!(let _fsm::Some((position, _)) = #origin else { _fsm::impossible() };);
-        let pruned = self.prune_after(route);
         if !self.has_many_slots() {
-            return rust!(#taken self.state = self.memory.take(position); #pruned);
+            return rust!(#taken self.state = self.memory.take(position););
         }
         let restored = outermost.iter().map(|&slot| {
             let (released, place, empty) =
@@ -90,7 +95,7 @@ impl Emitter<'_, '_> {
             let restored = self.restore(slot);
             rust!(#released #place = #empty; #restored)
         });
-        rust!(#taken let saved = &mut self.memory.take(position); #(#restored)* #pruned)
+        rust!(#taken let saved = &mut self.memory.take(position); #(#restored)*)
     }
 
     /// A statement that moves a slot, and those below it, from one storage to another.

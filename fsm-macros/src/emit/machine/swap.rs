@@ -24,8 +24,8 @@ impl Emitter<'_, '_> {
             return self.swap_and_remember(route, from, &self.writes(route, is_staged, &rust!(left)));
         }
         let released = self.plan.storage.slots_below(route.domain).iter().map(|&slot| self.release_left(route, slot));
-        let (writes, pruned) = (self.writes(route, is_staged, &self.vacant_storage()), self.prune_after(route));
-        rust!(#(#released)* #writes #pruned)
+        let writes = self.writes(route, is_staged, &self.vacant_storage());
+        rust!(#(#released)* #writes)
     }
 
     fn built_variants<'r>(&'r self, route: &'r Route) -> impl Iterator<Item = StateId> {

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::method::Key;
 use super::{Emitter, only_if};
-use crate::emit::shared::{Splicer, generated, local, number};
+use crate::emit::shared::{Splicer, local, number};
 use crate::model::{Action, Effect, FieldId, Route, RuleId, StateId, Target, Way};
 
 /// What a rule or a request does once it is chosen.
@@ -30,6 +30,8 @@ pub struct Parts {
     pub exits: TokenStream,
     /// For a transition that fires alone, this ends with the swap.
     pub actions: TokenStream,
+    /// In a joint step, the swap of a `move`. The machine is poisoned until each has filled its slots again.
+    pub refill: TokenStream,
     pub swap: TokenStream,
     pub entries: TokenStream,
     pub end: TokenStream,
@@ -60,10 +62,9 @@ impl<'a> Emitter<'_, 'a> {
     /// A rule's own transition, and the one in the `else` of its `try`.
     pub(super) fn transitions(&self, id: RuleId) -> (Transition<'_, 'a>, Option<Transition<'_, 'a>>) {
         let rule = &self.chart.rules[id];
-        let transition = |kind, effect: &'_ Effect<'a>| -> (Key, bool) { ((kind, id.0), effect.target.is_none()) };
         let build = |kind, effect| {
-            let (key, is_internal) = transition(kind, effect);
-            let Effect { actions, target } = effect;
+            let Effect { actions, target }: &Effect = effect;
+            let (key, is_internal) = ((kind, id.0), target.is_none());
             let (target, name) = (target.as_ref(), Box::new(move || self.rule_snake(id)));
             let routes = target.map_or(&[][..], |target| &target.routes);
             Transition { key, name, rule: Some(id), source: rule.source, actions, target, routes, is_internal }
@@ -104,23 +105,32 @@ impl<'a> Emitter<'_, 'a> {
         let rearm = by_route(transition, &course, |route| rearm(Some(route)));
         let common = self.supplied_values(transition, &splicer, None);
         let blend = self.blend(transition, &splicer, &course, is_joint, &mut parts);
+        // Pruning asks which states are active, so after a `move` it waits until the machine is whole.
+        let prune = |route: &Route, is_now| only_if(is_now, || self.prune_after(route));
+        let swap = |route: &Route| {
+            let (swap, pruned) = (self.swap(transition, route, &course.from, is_joint), prune(route, moved.is_empty()));
+            rust!(#swap #pruned)
+        };
         let own = by_route(transition, &course, |route| {
             let (supplied, starting) =
                 (self.supplied_values(transition, &splicer, Some(route)), self.new_values(route, transition.target));
-            let last = if is_joint { self.stage(route) } else { self.swap(transition, route, &course.from, false) };
+            let last = if is_joint { self.stage(route) } else { swap(route) };
             rust!(#supplied #starting #last)
         });
         parts.exits = by_route(transition, &course, |route| self.exits(route));
         parts.actions = rust!(#taken #actions #rearm #common #blend #own);
         if is_joint {
-            parts.swap = by_route(transition, &course, |route| self.swap(transition, route, &course.from, true));
+            *(if moved.is_empty() { &mut parts.swap } else { &mut parts.refill }) = by_route(transition, &course, swap);
         } else if !moved.is_empty() {
             // The fields that were not moved on are dropped before any `enter` hook.
             let (actions, over) =
                 (&parts.actions, transition.target.and_then(|target| target.over.as_ref()).map(|_| rust!(over)));
             parts.actions = rust!(let (#over) = { #actions self.poisoned = false; #over };);
         }
-        parts.entries = by_route(transition, &course, |route| self.entries(route, transition.target));
+        parts.entries = by_route(transition, &course, |route| {
+            let (pruned, entries) = (prune(route, !moved.is_empty()), self.entries(route, transition.target));
+            rust!(#pruned #entries)
+        });
         let (announce, blend) = (self.announce(&course.from, &course.to), &parts.end);
         parts.end = rust!(#announce #blend);
         (parts, course)
@@ -211,9 +221,11 @@ impl<'a> Emitter<'_, 'a> {
         let Some(target) = transition.target else { return Vec::new() };
         let name = |field: FieldId| {
             let actions = transition.actions.iter().filter_map(|action| self.chart.scope.code_of(action).next());
-            let mut written = actions.chain(target.values.iter().map(|value| &value.code));
-            let name = &self.chart.scope.fields[field].syntax.name;
-            if written.any(|code| code.fields.contains(&field)) { name.clone() } else { generated(name) }
+            match actions.chain(target.expressions()).any(|code| code.fields.contains(&field)) {
+                true => self.chart.scope.fields[field].syntax.name.clone(),
+                // Only a declared action uses it. Its bare name could hide one of the macro's variables.
+                false => local(&format!("moved_{}", self.chart.scope.fields[field].name)),
+            }
         };
         target.moved.iter().map(|&field| (field, name(field))).collect()
     }
