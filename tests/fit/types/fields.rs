@@ -122,3 +122,25 @@ fn a_lock_is_held_exactly_while_its_state_is_active() {
     holder.send(&shared, HolderEvent::Release).unwrap();
     assert_eq!(*shared.lock().unwrap(), 11);
 }
+
+fsm! {
+    machine Vault {
+        events { Lock }
+        let _lock: u8 = 0;
+        action lock { *_lock += 1 }
+        state Door {
+            use hinge: VaultDoor;
+            state Shut { on Lock do lock; }
+        }
+    }
+
+    machine VaultDoor { state Oiled; }
+}
+
+#[test]
+fn names_that_resemble_the_private_ones_do_not_collide_with_them() {
+    let mut vault = Vault::new();
+    vault.send(VaultEvent::Lock).unwrap();
+    assert_eq!(*vault._lock(), 1);
+    assert!(vault.as_door().unwrap().hinge.is(VaultDoorState::Oiled));
+}

@@ -200,3 +200,30 @@ fn parameters_pass_through_regions_history_revert_and_the_queues() {
     let typed = editor.as_typed().unwrap();
     assert_eq!((typed.item.name, typed.extra.len()), ("item", 2));
 }
+
+fsm! {
+    machine Reader<I: Iterator<Item = T>, T>(seen: &mut Vec<T>) {
+        events { Open(I), Next, Close }
+        initial state Closed { on Open(items) => Reading { rest: items.peekable() }; }
+        parallel state Reading {
+            let rest: std::iter::Peekable<I>;
+            on Close => Closed;
+            state Items { on Next do seen.extend(rest.next()); }
+            state Parity {
+                initial state Even { on Next => Odd; }
+                state Odd { on Next => Even; }
+            }
+        }
+    }
+}
+
+#[test]
+fn regions_step_together_around_a_field_whose_bound_names_another_parameter() {
+    let mut seen = Vec::new();
+    let mut reader = Reader::new(&mut seen);
+    reader.send(&mut seen, ReaderEvent::Open("ab".chars())).unwrap();
+    reader.send(&mut seen, ReaderEvent::Next).unwrap();
+    assert_eq!(seen, ['a']);
+    assert!(reader.is(ReaderState::Odd));
+    reader.send(&mut seen, ReaderEvent::Close).unwrap();
+}

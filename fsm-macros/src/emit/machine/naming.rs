@@ -81,7 +81,8 @@ impl Naming {
         let slots = slots.map(|_, slot| {
             // A region that holds data has one slot for itself and another for its children.
             let (top, kind) = (&chart.states[slot.top].name, if slot.top == slot.parent { "Slot" } else { "Region" });
-            let suffix = if slot.top == ROOT { kind.to_owned() } else { format!("{}{kind}", name_of(top)) };
+            // The state comes last, or `Monster`'s slot for `Combat` would have the name of `MonsterCombat`'s own.
+            let suffix = if slot.top == ROOT { kind.to_owned() } else { format!("{kind}Of{}", name_of(top)) };
             let ty = holding(shared.type_name("_", &suffix), &mut slot.variants.iter().copied());
             SlotName { ty, member: members.fresh(&states[slot.top].snake) }
         });
@@ -172,12 +173,15 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn signal_name(&self, signal: Signal) -> Ident {
-        let (owner, field, ending) = match signal {
-            Signal::Done(state) => (state, None, "Done"),
-            Signal::Finished(field) => (self.chart.scope.fields[field].owner, Some(field), "Finished"),
-            Signal::Failed(field) => (self.chart.scope.fields[field].owner, Some(field), "Failed"),
+        let (field, ending) = match signal {
+            Signal::Done(_) => (None, "Done"),
+            Signal::Finished(field) => (Some(field), "Finished"),
+            Signal::Failed(field) => (Some(field), "Failed"),
         };
         let field = field.map(|field| self.chart.scope.fields[field].name.to_upper_camel_case()).unwrap_or_default();
-        crate::emit::shared::local(&format!("{}{field}{ending}", name_of(&self.chart.states[owner].name)))
+        crate::emit::shared::local(&format!(
+            "{}{field}{ending}",
+            name_of(&self.chart.states[self.chart.owner_of(signal)].name)
+        ))
     }
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::method::{Method, Takes};
 use super::{Emitter, only_if};
-use crate::emit::shared::{Names, doc, number};
+use crate::emit::shared::{Names, accessor_names, doc, number};
 use crate::model::{FieldId, List, ROOT, StateId};
 use crate::plan::Storage;
 
@@ -76,19 +76,12 @@ impl Emitter<'_, '_> {
 
     pub(super) fn accessors(&self) -> Accessors {
         let names = Names::without(API.map(str::to_owned));
-        let pair = |stem: &str| [names.fresh(stem), names.fresh(&format!("{stem}_mut"))];
+        let pair = |stem: &str| accessor_names(stem).map(|name| names.fresh(&name));
         let states = self
             .names
             .states
             .map(|id, state| (id != ROOT && state.fields.is_some()).then(|| pair(&format!("as_{}", state.snake))));
-        let field = |&id: &FieldId| {
-            let text = &self.chart.scope.fields[id].name;
-            if names.is_taken(text) || names.is_taken(&format!("{text}_mut")) {
-                return (id, pair(&format!("{text}_field")));
-            }
-            let [_, write] = pair(text);
-            (id, [self.member_name(id), write])
-        };
+        let field = |&id: &FieldId| (id, names.accessors(&self.chart.scope.fields[id].syntax.name));
         Accessors { states, fields: self.chart.states[ROOT].fields.iter().map(field).collect() }
     }
 

@@ -2,7 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{GenericParam, Generics, WherePredicate};
+use syn::punctuated::Punctuated;
+use syn::{GenericArgument, GenericParam, Generics, PathArguments, Token, TypeParamBound, WherePredicate};
 
 use crate::syntax::words_of;
 
@@ -20,7 +21,7 @@ pub fn narrowed(generics: &Generics, contents: impl FnOnce() -> TokenStream) -> 
         match parameter {
             GenericParam::Lifetime(own) => own.bounds = own.bounds.iter().filter(|b| stands(b)).cloned().collect(),
             GenericParam::Type(own) => {
-                own.bounds = own.bounds.iter().filter(|bound| stands(bound)).cloned().collect();
+                narrow_bounds(&mut own.bounds, &stands);
                 own.default.take_if(|(_, default)| !stands(default));
             }
             GenericParam::Const(_) => {}
@@ -29,12 +30,28 @@ pub fn narrowed(generics: &Generics, contents: impl FnOnce() -> TokenStream) -> 
     if let Some(clause) = &mut narrowed.where_clause {
         for predicate in &mut clause.predicates {
             if let WherePredicate::Type(own) = predicate {
-                own.bounds = own.bounds.iter().filter(|bound| stands(bound)).cloned().collect();
+                narrow_bounds(&mut own.bounds, &stands);
             }
         }
         clause.predicates = clause.predicates.iter().filter(|predicate| stands(predicate)).cloned().collect();
     }
     narrowed
+}
+
+/// Without `T`, `Iterator<Item = T>` is still `Iterator`, which a field's type may need.
+fn narrow_bounds(bounds: &mut Punctuated<TypeParamBound, Token![+]>, stands: &dyn Fn(&dyn ToTokens) -> bool) {
+    for bound in bounds.iter_mut() {
+        if let TypeParamBound::Trait(bound) = bound
+            && let Some(PathArguments::AngleBracketed(own)) =
+                bound.path.segments.last_mut().map(|last| &mut last.arguments)
+        {
+            let is_kept = |argument: &&GenericArgument| {
+                stands(argument) || !matches!(argument, GenericArgument::AssocType(_) | GenericArgument::Constraint(_))
+            };
+            own.args = own.args.iter().filter(is_kept).cloned().collect();
+        }
+    }
+    *bounds = bounds.iter().filter(|bound| stands(bound)).cloned().collect();
 }
 
 /// A type that uses every parameter and owns none, if one is needed.

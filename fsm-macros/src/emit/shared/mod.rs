@@ -15,10 +15,10 @@ use syn::{Attribute, Lifetime};
 pub use self::context::Context;
 pub use self::derives::Derives;
 pub use self::generics::{marker, narrowed};
-pub use self::names::{Names, generated, local, snake};
+pub use self::names::{Names, accessor_names, generated, local, snake};
 pub use self::nested::span_of_use;
 pub use self::splice::{Access, Splicer, Storage, with_comma};
-use crate::model::{ActionId, FieldId, GuardId, List, Scope, Start};
+use crate::model::{ActionId, FieldId, GuardId, List, ROOT, Scope, Start};
 use crate::syntax::Clock;
 
 pub struct Shared<'s, 'a> {
@@ -47,7 +47,9 @@ pub struct Queue {
 
 impl<'s, 'a> Shared<'s, 'a> {
     pub fn new(scope: &'s Scope<'a>, lifetimes: Vec<Lifetime>) -> Self {
-        let methods = Names::default();
+        // The accessors of a field such as `_lock` look like private methods.
+        let own_fields = scope.fields.iter().filter(|field| field.owner == ROOT);
+        let methods = Names::without(own_fields.flat_map(|field| accessor_names(&field.name)));
         Self {
             scope,
             context: Context::new(scope.header, &lifetimes),

@@ -35,10 +35,25 @@ impl Names {
         ident
     }
 
+    /// The names of the methods that read and write a field. If either is taken, both have `_field` after the name.
+    pub fn accessors(&self, field: &Ident) -> [Ident; 2] {
+        let name = name_of(field);
+        if accessor_names(&name).iter().any(|name| self.is_taken(name)) {
+            return accessor_names(&format!("{name}_field")).map(|name| self.fresh(&name));
+        }
+        let [_, write] = accessor_names(&name).map(|name| self.fresh(&name));
+        [generated(field), write]
+    }
+
     /// A name for a private method. The underscore leaves the plain names to the user's own `impl` blocks.
     pub fn private(&self, wanted: &str) -> Ident {
         self.fresh(&format!("_{wanted}"))
     }
+}
+
+/// What the methods that read and write `stem` are called, unless that is taken.
+pub fn accessor_names(stem: &str) -> [String; 2] {
+    [stem.to_owned(), format!("{stem}_mut")]
 }
 
 /// A variable that the user's fragments cannot see.

@@ -132,23 +132,18 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// As in a machine, a field whose name is taken has `_field` after it.
     fn accessors(&self) -> TokenStream {
         let visibility = &self.tree.scope.header.visibility;
         let names = Names::without(METHODS.map(str::to_owned));
         let accessors = self.own_fields().map(|id| {
             let (field, text) = (self.tree.scope.fields[id].syntax, &self.tree.scope.fields[id].name);
-            let is_taken = |name: &String| names.is_taken(name) || self.shared.methods.is_taken(name);
-            let is_free = !is_taken(text) && !is_taken(&format!("{text}_mut"));
-            let stem = if is_free { text.clone() } else { format!("{text}_field") };
-            let (read, write) = (names.fresh(&stem), names.fresh(&format!("{stem}_mut")));
+            let [read, write] = names.accessors(&field.name);
             let accessor = |name, access, borrow| {
                 let (about, docs, ty) =
                     (doc(format_args!("The field `{text}`.\n")), field.attributes.docs(), &field.ty);
                 let bind = self.bind(&[(id, local("field"))], access);
                 rust!(#about #(#docs)* #[inline] #visibility fn #name(#borrow self) -> #borrow #ty { #bind field })
             };
-            let read = if is_free { generated(&field.name) } else { read };
             [accessor(read, Access::Read, rust!(&)), accessor(write, Access::Write, rust!(&mut))]
         });
         accessors.flatten().collect()
