@@ -272,3 +272,47 @@ fn an_error_in_one_region_leaves_the_others_untouched_too() {
     assert!(both.is(BothState::Lit));
     assert_eq!(both.as_wide().unwrap().size, 4);
 }
+
+fsm! {
+    machine Pump { state Pumping; }
+
+    #[fsm(error = Refused)]
+    machine Plant(notes: &mut u32) {
+        events { Prime, Vent(u8, u8), Note }
+        use pump: Pump();
+        done pump => Drained;
+        on Note do *notes += 1;
+        initial parallel state Working {
+            state Valve { on Prime try { raise!(Note); Ok::<(), Refused>(()) } else _ => Drained; }
+            state Tank {
+                on Prime try Err::<(), _>(Refused);
+                on Vent(0, _) | Vent(_, 0) try { *notes += 1; Err::<(), _>(Refused) };
+            }
+        }
+        state Drained { on Prime => Working; }
+    }
+}
+
+#[test]
+fn what_a_try_raised_is_handled_when_the_try_of_another_region_fails() {
+    let mut notes = 0;
+    let mut plant = Plant::new(&mut notes);
+    assert!(plant.send(&mut notes, PlantEvent::Prime).is_err());
+    assert_eq!(notes, 1);
+}
+
+#[test]
+fn a_try_runs_once_though_two_alternatives_match() {
+    let mut notes = 0;
+    let mut plant = Plant::new(&mut notes);
+    assert!(plant.send(&mut notes, PlantEvent::Vent(0, 0)).is_err());
+    assert_eq!(notes, 1);
+}
+
+#[test]
+fn a_rejected_event_leaves_a_stopped_machine_stopped_though_a_try_can_raise() {
+    let mut plant = Plant::new(&mut 0);
+    plant.stop(&mut 0);
+    assert_eq!(plant.send(&mut 0, PlantEvent::Prime).unwrap_err().reason(), Reason::Finished);
+    assert!(plant.is_done());
+}

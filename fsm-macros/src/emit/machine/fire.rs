@@ -117,11 +117,12 @@ impl Emitter<'_, '_> {
                 };
             }
             // In the arm's guard the event has not moved yet, so it can still be handed back.
+            // A guard runs again for each alternative that matches, which `try` must not.
             let failed = self.failed(rule, &rust!(event));
             return rust! {
                 let mut tried = _fsm::None;
                 match event {
-                    #pattern if tried.insert(_fsm::attempt(#value)).is_ok() => {
+                    #pattern if tried.is_none() && tried.insert(_fsm::attempt(#value)).is_ok() => {
                         let _fsm::Some(_fsm::Ok(success)) = tried else { _fsm::impossible() };
                         #tried
                         #used

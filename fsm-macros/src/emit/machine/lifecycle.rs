@@ -14,6 +14,11 @@ impl Emitter<'_, '_> {
         rust!(self.is_done() #poisoned)
     }
 
+    /// A statement that returns `outcome` once `cleanup` has run, if a step has finished the machine.
+    pub(super) fn return_if_done(&self, cleanup: &TokenStream) -> TokenStream {
+        only_if(!self.plan.endings.is_empty(), || rust!(if self.is_done() { #cleanup return outcome; }))
+    }
+
     /// Whether no state is active.
     pub(super) fn is_empty(&self) -> TokenStream {
         let (slot, stopped) = (self.slot(Storage::ROOT_SLOT), self.empty(Storage::ROOT_SLOT));
@@ -82,10 +87,11 @@ impl Emitter<'_, '_> {
             let (woken, steps, dispatched) = (self.wake(), self.begin_steps(), self.dispatch(&rust!(place)));
             let place = only_if(self.plan.defers, || rust!(let place = self.deferred.len();));
             let mut attempts =
-                self.chart.rules.iter().filter(|rule| rule.failure.is_none()).flat_map(|rule| &rule.attempt);
+                self.chart.rules.iter().filter(|rule| rule.takes_events()).flat_map(|rule| &rule.attempt);
             let raised_by_try = only_if(attempts.any(|code| !code.raises.is_empty()), || {
                 let settled = self.settle(&rust!(_fsm::Stayed), false);
-                rust!(#settled;)
+                // Settling would wake a stopped machine, which rejects events too.
+                rust!(if !raised.is_empty() { #settled; })
             });
             let (settled, event) = (self.settle(&rust!(step), true), self.event_type());
             let body = rust! {

@@ -77,10 +77,7 @@ impl Emitter<'_, '_> {
             false => Default::default(),
         };
         let (overflow, polled) = (self.check_overflow(), self.poll_nested());
-        let finished = only_if(!plan.endings.is_empty(), || {
-            let dropped = self.drop_waiting();
-            rust!(if self.is_done() { #dropped return outcome; })
-        });
+        let finished = self.return_if_done(&self.drop_waiting());
         rust! {
             let mut steps = 0_u32;
             #first_offer
@@ -142,13 +139,9 @@ impl Emitter<'_, '_> {
                 enum _Signal { #(#names),* }
             });
             let answers = self.plan.signals.iter().map(|&signal| {
-                let owner = match signal {
-                    Signal::Done(state) => state,
-                    Signal::Finished(field) | Signal::Failed(field) => self.chart.scope.fields[field].owner,
-                };
                 let rules = self
                     .chart
-                    .rules_of(owner)
+                    .rules_of(self.chart.owner_of(signal))
                     .filter(|(_, rule)| matches!(rule.trigger, Trigger::Signal(own) if own == signal));
                 let finish = |route: Option<&_>| {
                     let outcome = outcome(route);
