@@ -26,8 +26,20 @@ fsm! {
         state B;
     }
 
+    machine Punctuation {
+        events Go, Stop;
+        guard ready: true;
+        validate(from, to) from != to;
+        state;
+        state A;
+    }
+
     state Outside;
     state AlsoOutside { on Go => Outside; }
 }
+
+fsm! { machine NoBody; }
+
+fsm! { machine Trailing { state A; }, }
 
 fn main() {}

@@ -2,12 +2,14 @@ use fsm_runtime::fsm;
 
 // Each `x` doubles the items.
 macro_rules! many {
+    (Nodes [] $($items:tt)*) => { fsm! { tree Nodes { $($items)* } } };
     ($name:ident [] $($items:tt)*) => { fsm! { machine $name { $($items)* } } };
     ($name:ident [x $($more:tt)*] $($items:tt)*) => { many!($name [$($more)*] $($items)* $($items)*); };
 }
 
 many!(States [x x x x x x x x x x x x x x x] state A;);
 many!(Rules [x x x x x x x x x x x x x x x x x] done;);
+many!(Nodes [x x x x x x x x x x x x x x x] wait 1s;);
 // rustc shows equal errors once.
 many!(Errors [x x x x x x x] 42;);
 
@@ -22,6 +24,19 @@ fsm! {
         state S48 { state S49 { state S50 { state S51 { state S52 { state S53 { state S54 { state S55 {
         state S56 { state S57 { state S58 { state S59 { state S60 { state S61 { state S62 { state S63 {
         state TooDeep;
+        }}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}
+    }
+
+    tree DeepNodes {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        invert { invert { invert { invert { invert { invert { invert { invert {
+        wait 1s;
         }}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}
     }
 

@@ -21,6 +21,18 @@ fsm! {
         state Away { on Go => history Editing; }
     }
 
+    machine Both {
+        events { Go, Back, Leave }
+        initial state Game {
+            on Back => Menu;
+            initial state Level {
+                state Area { state Room { let key: u8 = 0; on Leave do println!("{key}") => move Map; } }
+            }
+            state Map { on Go => Level; }
+        }
+        state Menu { on Go => history Level; on Back => revert; }
+    }
+
     machine Shared {
         events { Go }
         initial parallel state Both {

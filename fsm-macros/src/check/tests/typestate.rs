@@ -39,7 +39,10 @@ fn every_call_ends_in_a_state_that_its_type_allows() {
         let reports = script.expected(&reference);
         inspect(&source, |chart, diagnostics| {
             let handle = check::typestate(chart, diagnostics).unwrap();
-            for (pair, &call) in reports.windows(2).zip(&script.calls[1..]) {
+            // A handle never holds an unstarted machine.
+            let calls = reports.windows(2).zip(&script.calls[1..]);
+            let starts = |call: &Call| matches!(call, Call::Start | Call::Send(_) | Call::Update(_));
+            for (pair, &call) in calls.skip_while(|(_, call)| !starts(call)).skip(1) {
                 let is_step = check_call(chart, &handle, &pair[0], call, &pair[1]);
                 checked += usize::from(is_step.unwrap_or_else(|()| panic!("{call} in {source}\n{pair:#?}")));
             }
