@@ -157,3 +157,19 @@ fn the_reason_is_that_of_the_last_rule_that_matched() {
 fn the_validator_is_not_asked_about_a_rule_without_a_target() {
     assert_eq!(Rig::<Vetoing>::new().send(VetoingEvent::Note), "noted");
 }
+
+fsm! {
+    machine Dice(log: &mut Log) {
+        events { Roll(u8, u8) }
+        state Table {
+            on Roll(low @ 1..=3, _) | Roll(_, low @ 1..=3) if low == 1 do log.note("one");
+        }
+    }
+}
+
+#[test]
+fn a_guard_sees_the_bindings_of_the_first_alternative_that_matches() {
+    let mut rig = Rig::<Dice>::new();
+    assert_eq!(rig.send(DiceEvent::Roll(6, 1)), "one");
+    assert_eq!(rig.send(DiceEvent::Roll(2, 1)), "rejected Guard");
+}
