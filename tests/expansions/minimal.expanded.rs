@@ -34,7 +34,7 @@ enum _SwitchSlot {
     Unstarted,
     Stopped,
 }
-#[allow(clippy::ptr_arg, clippy::too_many_arguments)]
+#[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
     impl Switch {

@@ -39,7 +39,7 @@ enum _MonsterSlot {
     Unstarted,
     Stopped,
 }
-#[allow(clippy::ptr_arg, clippy::too_many_arguments)]
+#[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
     impl Monster {
