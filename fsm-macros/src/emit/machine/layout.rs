@@ -27,7 +27,11 @@ impl Emitter<'_, '_> {
         let header = self.chart.header();
         let (visibility, name, generics, bounds) =
             (&header.visibility, &header.name, &header.generics, &header.generics.where_clause);
-        let attributes = self.derives.attributes(&["Debug", "Default"], &[], &self.shared.runtime);
+        // serde's derives and attributes are refused here, and would only add errors of their own.
+        let mut passed = header.attributes.passed.clone();
+        passed.retain(|attribute| !(self.chart.is_saved() && crate::syntax::saving::is_serde(attribute)));
+        let left_out = ["Debug", "Default", "Serialize", "Deserialize"];
+        let attributes = crate::emit::shared::Derives::new(&passed).attributes(&left_out, &[], &self.shared.runtime);
         let members = self.machine_members().into_iter().map(|Member { name, ty, .. }| rust!(#name: #ty));
         let manual = self.manual();
         rust!(#attributes #manual #visibility struct #name #generics #bounds { #(#members,)* })
