@@ -6,6 +6,7 @@ mod raise;
 mod regions;
 mod revert;
 mod runner;
+mod saving;
 mod scheduler;
 mod send;
 mod typestate;
@@ -26,6 +27,7 @@ pub fn rows() -> impl Iterator<Item = Row> {
         ("history", history::ours, history::by_hand),
         ("revert", revert::ours, revert::by_hand),
         ("raise", raise::ours, raise::by_hand),
+        ("saving", saving::ours, saving::by_hand),
         ("async", asynchronous::ours, asynchronous::by_hand),
     ];
     pairs.into_iter().map(|(name, ours, by_hand)| {
