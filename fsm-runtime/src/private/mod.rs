@@ -11,6 +11,7 @@ pub mod snapshot;
 mod table;
 mod timer;
 mod tree;
+mod turn;
 mod way;
 
 pub use core::clone::Clone;
@@ -38,6 +39,7 @@ pub use self::saving::*;
 pub use self::table::{pack, unpack};
 pub use self::timer::{Earliest, Timer};
 pub use self::tree::{Countdown, Frame, Late, Used, active_nodes};
+pub use self::turn::Turn;
 pub use self::way::{Check, Domain, Way};
 pub use crate::Node::{self, Group, Leaf};
 pub use crate::Outcome::{self, Moved, Stayed};

@@ -77,7 +77,7 @@ impl<R> Earliest<R> {
 
     /// The rule, and how long ago it came due.
     #[inline]
-    pub fn due(self) -> Option<(R, Span)> {
-        self.rule.map(|rule| (rule, Span(-self.before)))
+    pub fn due(&mut self) -> Option<(R, Span)> {
+        self.rule.take().map(|rule| (rule, Span(-self.before)))
     }
 }

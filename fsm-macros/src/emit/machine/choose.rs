@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::Lifetime;
 
 use super::method::{Method, Takes};
-use super::rules::{Pick, Stimulus};
+use super::rules::{Pick, Stimulus, split};
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
 use crate::model::{ROOT, Rule, RuleId, StateId, Trigger};
@@ -21,7 +21,7 @@ impl Emitter<'_, '_> {
     pub(super) fn choose(&self, stimulus: Stimulus, event: &TokenStream) -> (TokenStream, TokenStream) {
         let (name, about) = match stimulus {
             Stimulus::Event => ("choose", "The rule that takes `event`, or why none does."),
-            Stimulus::Always => ("choose_always", "The `always` rule that holds, if one does."),
+            _ => ("choose_always", "The `always` rule that holds, if one does."),
         };
         let call = self.call(name, Takes::Check, self.question(stimulus, event), || {
             self.declare_picks(stimulus);
@@ -78,8 +78,7 @@ impl Emitter<'_, '_> {
         // A joint rule ends its region's block, which must then be in the same method.
         let can_split = self.chart.is_parallel(state) || !has_joint || self.chart.region_of(state) == ROOT;
         let ask = |children: &[StateId]| self.ask_some(state, children, stimulus, has_joint);
-        let asked = match self.split(children, |child| if can_split { rules_in(child.0).count() } else { 0 }).as_slice()
-        {
+        let asked = match split(children, |child| if can_split { rules_in(child.0).count() } else { 0 }).as_slice() {
             [] | [_] => ask(children),
             pieces => pieces.iter().map(|children| self.ask_apart(stimulus, || ask(children))).collect(),
         };
@@ -151,7 +150,7 @@ impl Emitter<'_, '_> {
             asked.extend(close(std::mem::take(&mut arms)));
             asked.extend(match stimulus {
                 Stimulus::Event => Self::peek(&rust!(*event), &self.full_pattern(rule), &attempt),
-                Stimulus::Always => attempt,
+                _ => attempt,
             });
         }
         asked.extend(close(arms));
@@ -190,12 +189,12 @@ impl Emitter<'_, '_> {
     }
 
     /// `code` in a block that [`leave_block`](Self::leave_block) can end.
-    pub(super) fn labelled(&self, state: StateId, code: TokenStream) -> TokenStream {
+    fn labelled(&self, state: StateId, code: TokenStream) -> TokenStream {
         let label = self.label(state);
         only_if(!code.is_empty(), || rust!(#label: { #code }))
     }
 
-    pub(super) fn leave_block(&self, state: StateId) -> TokenStream {
+    fn leave_block(&self, state: StateId) -> TokenStream {
         let label = self.label(state);
         rust!(break #label;)
     }

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 
+use super::walk::Walk;
 use super::{Emitter, only_if};
 use crate::emit::shared::{Access, Storage, local};
 use crate::model::{FieldId, ROOT};
@@ -15,7 +16,7 @@ impl Emitter<'_, '_> {
             let (generics, arguments, bounds) = generics.split_for_impl();
             let fields = |state| self.chart.states[state].fields.iter().map(|&field| self.debug_field(field)).collect();
             let (own, below): (TokenStream, _) =
-                (fields(ROOT), self.outside_in(&|state| only_if(state != ROOT, || fields(state))));
+                (fields(ROOT), self.outside_in(&Walk::default(), &|state| only_if(state != ROOT, || fields(state))));
             let (is_empty, is_unstarted) = (self.is_empty(), self.is_unstarted());
             rust! {
                 impl #generics _fsm::Debug for #name #arguments #bounds {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::method::{Method, Takes};
-use super::rules::{Pick, Stimulus};
+use super::rules::{Pick, Stimulus, split};
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
 use crate::model::{Route, Rule, RuleId, Trigger};
@@ -55,7 +55,7 @@ impl Emitter<'_, '_> {
             rust!(#pick => #fired,)
         });
         let alone: Vec<RuleId> = self.rules_for(stimulus).filter(|&rule| !self.is_joint(rule)).collect();
-        let pieces = self.split(&alone, |_| 1);
+        let pieces = split(&alone, |_| 1);
         let is_whole = special.is_empty() && !self.is_large();
         let fire = |rules: &[RuleId]| {
             let (picks, fired) = (
@@ -89,8 +89,8 @@ impl Emitter<'_, '_> {
             let picks = stimulus.picks();
             self.firing(stimulus, Method::new("Fires one of some of the rules.", fire()).taking(rust!(rule: #picks)))
         });
-        let (first, last) = (number(rules[0].0), number(rules[rules.len() - 1].0));
-        rust!(#first..=#last => #call,)
+        let range = Self::range_of(rules);
+        rust!(#range => #call,)
     }
 
     fn fire_alone(&self, id: RuleId) -> TokenStream {

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::fire::{bind_failure, bind_success};
 use super::method::{Method, Takes};
-use super::rules::{Pick, Stimulus};
+use super::rules::{Pick, Stimulus, split};
 use super::transition::{Parts, Transition};
 use super::{Emitter, only_if};
 use crate::emit::shared::{local, number};
@@ -114,7 +114,7 @@ impl Emitter<'_, '_> {
             let (arms, lane): (TokenStream, _) = (lane.iter().filter_map(arm).collect(), number(self.lane(lane[0].0)));
             only_if(!arms.is_empty(), || rust!(match chosen.lanes[#lane] { #arms _ => {} }))
         };
-        let pieces = self.split(lanes, |lane| lane.len());
+        let pieces = split(lanes, |lane| lane.len());
         let piece = |lanes: &&[Lane]| {
             let code: TokenStream = lanes.iter().map(run).collect();
             let is_separable =

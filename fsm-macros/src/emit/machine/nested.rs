@@ -2,6 +2,8 @@
 
 use proc_macro2::TokenStream;
 
+use super::method::Takes;
+use super::walk::Walk;
 use super::{Emitter, only_if};
 use crate::emit::shared::{Access, Storage, local, number};
 use crate::model::{FieldId, Signal, StateId, Use};
@@ -67,7 +69,8 @@ impl Emitter<'_, '_> {
 
     /// Statements that queue `done` for each machine that has newly finished.
     pub(super) fn poll_nested(&self) -> TokenStream {
-        self.outside_in(&|state| {
+        let walk = Walk::new("poll", Takes::Action);
+        self.outside_in(&walk, &|state| {
             let poll = |(place, field)| {
                 let nested = self.bind(&[(field, local("nested"))], Access::Read);
                 let (reported, place) = (self.bind_member(state, "reported", Access::Write), number(place));

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::method::{Method, Takes};
+use super::walk::Walk;
 use super::{Emitter, only_if};
 use crate::emit::shared::{Names, accessor_names, doc, number};
 use crate::model::{FieldId, List, ROOT, StateId};
@@ -139,13 +140,15 @@ impl Emitter<'_, '_> {
                 let (lane, path) = (number(storage.places[state].lane), self.path(state));
                 only_if(self.chart.is_leaf(state), || rust!(leaves[#lane] = _fsm::Some(#path);))
             };
+            let (state, width) = (&self.names.state, number(storage.width));
+            let walk = Walk::new("leaves", Takes::Machine).with("leaves", &rust!(&mut [_fsm::Option<#state>; #width]));
             let (initial, active) =
-                (self.chart.start.entered.iter().map(|&state| place(state)), self.outside_in(&place));
-            let (state, width, is_unstarted) = (&self.names.state, number(storage.width), self.is_unstarted());
+                (self.chart.start.entered.iter().map(|&state| place(state)), self.outside_in(&walk, &place));
+            let is_unstarted = self.is_unstarted();
             let body = rust! {
-                let mut leaves = [_fsm::None; #width];
+                let leaves = &mut [_fsm::None; #width];
                 if #is_unstarted { #(#initial)* } else if !#is_empty { #active }
-                leaves
+                *leaves
             };
             Method::new("The active leaves, in order, with gaps.", body)
                 .returning(rust!([_fsm::Option<#state>; #width]))

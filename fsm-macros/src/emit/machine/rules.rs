@@ -10,14 +10,16 @@ use crate::emit::shared::{local, number};
 use crate::model::{Rule, RuleId, Trigger};
 use crate::plan::Sharing;
 
-/// The most rules that one method holds, in a machine with more.
-const RULES_PER_METHOD: usize = 64;
+/// The most rules or states that one method holds, and the most that each of its pieces does if it would hold more.
+pub const MOST_UNSPLIT: usize = 128;
+const MOST_PER_PIECE: usize = 64;
 
-/// What the active states are asked about, innermost first and in every region.
+/// What makes the machine pick a rule.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stimulus {
     Event,
     Always,
+    Timer,
 }
 
 /// What choosing can come to.
@@ -33,12 +35,17 @@ impl Stimulus {
         match self {
             Self::Event => rule.takes_events(),
             Self::Always => matches!(rule.trigger, Trigger::Always),
+            Self::Timer => rule.timer().is_some(),
         }
     }
 
     /// The type of its picks.
     pub fn picks(self) -> Ident {
-        local(if self == Self::Event { "_Rule" } else { "_AlwaysRule" })
+        local(match self {
+            Self::Event => "_Rule",
+            Self::Always => "_AlwaysRule",
+            Self::Timer => "_TimerRule",
+        })
     }
 }
 
@@ -57,35 +64,27 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn has_joint(&self, stimulus: Stimulus) -> bool {
-        if stimulus == Stimulus::Event { self.plan.has_joint_events } else { self.plan.has_joint_always }
+        match stimulus {
+            Stimulus::Event => self.plan.has_joint_events,
+            Stimulus::Always => self.plan.has_joint_always,
+            Stimulus::Timer => false,
+        }
     }
 
     pub(super) fn is_large(&self) -> bool {
-        self.chart.rules.len() - self.plan.table.as_ref().map_or(0, |table| table.rules.len()) > 2 * RULES_PER_METHOD
-    }
-
-    /// Splits `items` into runs that each fit in one method, given how many rules each item holds.
-    pub(super) fn split<'i, T>(&self, items: &'i [T], rules: impl Fn(&T) -> usize) -> Vec<&'i [T]> {
-        if !self.is_large() {
-            return vec![items];
-        }
-        let (mut runs, mut start, mut held) = (Vec::new(), 0, 0);
-        for (index, item) in items.iter().enumerate() {
-            let more = rules(item);
-            if held > 0 && held + more > RULES_PER_METHOD {
-                runs.push(&items[start..index]);
-                (start, held) = (index, 0);
-            }
-            held += more;
-        }
-        runs.push(&items[start..]);
-        runs
+        self.chart.rules.len() - self.plan.table.as_ref().map_or(0, |table| table.rules.len()) > MOST_UNSPLIT
     }
 
     /// The value, and the pattern, of a pick.
     pub(super) fn pick(&self, stimulus: Stimulus, pick: Pick) -> TokenStream {
         let (picks, (name, index)) = (stimulus.picks(), self.pick_variant(pick));
         if self.is_large() { index } else { rust!(#picks::#name) }
+    }
+
+    /// A pattern for the picks of a run of rules, in a large machine.
+    pub(super) fn range_of(rules: &[RuleId]) -> TokenStream {
+        let (first, last) = (number(rules[0].0), number(rules[rules.len() - 1].0));
+        rust!(#first..=#last)
     }
 
     fn pick_variant(&self, pick: Pick) -> (Ident, TokenStream) {
@@ -102,13 +101,7 @@ impl Emitter<'_, '_> {
         if self.is_large() {
             return self.methods.add_item(rust!(#[doc = " A rule's number in the chart."] type #name = _fsm::u32;));
         }
-        self.declare_rules(
-            &name,
-            self.rules_for(stimulus).map(Pick::Rule).chain(self.has_joint(stimulus).then_some(Pick::Together)),
-        );
-    }
-
-    pub(super) fn declare_rules(&self, name: &Ident, picks: impl Iterator<Item = Pick>) {
+        let picks = self.rules_for(stimulus).map(Pick::Rule).chain(self.has_joint(stimulus).then_some(Pick::Together));
         let (names, indices): (Vec<_>, Vec<_>) = picks.map(|pick| self.pick_variant(pick)).unzip();
         self.methods.add_item(rust! {
             /// Rules, numbered as in the chart.
@@ -122,4 +115,22 @@ impl Emitter<'_, '_> {
         let (picks, width) = (stimulus.picks(), number(self.plan.storage.width));
         self.has_joint(stimulus).then(|| rust!(_fsm::Chosen<#picks, #width>))
     }
+}
+
+/// Splits `items` into runs that each fit in one method, given how many rules or states each item holds.
+pub fn split<T>(items: &[T], size: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let sizes: Vec<usize> = items.iter().map(size).collect();
+    if sizes.iter().sum::<usize>() <= MOST_UNSPLIT {
+        return vec![items];
+    }
+    let (mut runs, mut start, mut held) = (Vec::new(), 0, 0);
+    for (index, size) in sizes.into_iter().enumerate() {
+        if held > 0 && held + size > MOST_PER_PIECE {
+            runs.push(&items[start..index]);
+            (start, held) = (index, 0);
+        }
+        held += size;
+    }
+    runs.push(&items[start..]);
+    runs
 }

@@ -4,8 +4,10 @@ use proc_macro2::TokenStream;
 
 use super::fire::outcome;
 use super::method::{Method, Takes};
+use super::rules::{Pick, Stimulus, split};
+use super::walk::Walk;
 use super::{Emitter, only_if};
-use crate::emit::shared::{Access, local, number};
+use crate::emit::shared::{Access, number};
 use crate::model::{Length, ROOT, RuleId, StateId, Trigger};
 
 impl Emitter<'_, '_> {
@@ -74,7 +76,9 @@ impl Emitter<'_, '_> {
     /// A call that counts `dt` against the active timers, and says whether any is due.
     pub(super) fn pass_time(&self) -> TokenStream {
         self.call("pass_time", Takes::Context, rust!(dt), || {
-            let passed = self.outside_in(&|state| {
+            let time = self.shared.time();
+            let walk = Walk::new("pass_time", Takes::Context).with("dt", &time).with("is_due", &rust!(&mut _fsm::bool));
+            let passed = self.outside_in(&walk, &|state| {
                 // A panic in an `enter` hook, or a save from before the timer was added, leaves it without a length.
                 let computed = self.plan.timers[state].iter().enumerate();
                 let computed = computed
@@ -84,13 +88,12 @@ impl Emitter<'_, '_> {
                     let start = self.start_timer(rule, &rust!(_fsm::Span::ZERO));
                     rust!(#timers if timers[#place].is_unset() { #start })
                 });
-                let passed = self.each_timer(state, Access::Write, |_, timer| rust!(is_due |= #timer.advance(dt);));
+                let passed = self.each_timer(state, Access::Write, |_, timer| rust!(*is_due |= #timer.advance(dt);));
                 rust!(#(#repaired)* #passed)
             });
-            let time = self.shared.time();
             Method::new(
                 "Counts a frame against the timers, and says whether one is due.",
-                rust!(let mut is_due = false; #passed is_due),
+                rust!(let is_due = &mut false; #passed *is_due),
             )
             .taking(rust!(dt: #time))
             .returning(rust!(_fsm::bool))
@@ -100,16 +103,17 @@ impl Emitter<'_, '_> {
     /// A call that fires the timers that are due, and gives the outcome.
     pub(super) fn fire_timers(&self) -> TokenStream {
         self.call("fire_timers", Takes::Step, rust!(dt), || {
-            let rules = || self.plan.timers.iter().flatten().copied();
-            self.declare_rules(&local("_TimerRule"), rules().map(super::rules::Pick::Rule));
-            let offered = self.around(ROOT, &|state, inner| {
+            self.declare_picks(Stimulus::Timer);
+            let walk =
+                Walk::new("fire_timers", Takes::Machine).with("earliest", &rust!(&mut _fsm::Earliest<_TimerRule>));
+            let offered = self.around(&walk, ROOT, &|state, inner| {
                 let own = self.each_timer(state, Access::Read, |rule, timer| {
-                    let name = &self.names.rules[rule];
-                    rust!(earliest.offer(#timer, _TimerRule::#name);)
+                    let pick = self.pick(Stimulus::Timer, Pick::Rule(rule));
+                    rust!(earliest.offer(#timer, #pick);)
                 });
                 rust!(#inner #own)
             });
-            let (names, rung) = (rules().map(|rule| &self.names.rules[rule]), rules().map(|rule| self.ring(rule)));
+            let rung = self.ring_picked();
             let (limit, settled, time) = (self.step_limit(), self.settle(&rust!(step), true), self.shared.time());
             let finished = only_if(!self.plan.endings.is_empty(), || {
                 rust!(if self.is_done() {
@@ -118,14 +122,13 @@ impl Emitter<'_, '_> {
             });
             let body = rust! {
                 let (mut outcome, mut chain) = (_fsm::Stayed, _fsm::Chain::START);
-                'timers: loop {
+                loop {
                     #finished
-                    let mut earliest = _fsm::Earliest::new(dt);
+                    let earliest = &mut _fsm::Earliest::new(dt);
                     #offered
                     let _fsm::Some((rule, late)) = earliest.due() else { return outcome };
                     if chain.exceeds(#limit, late) { _fsm::runaway(self, #limit); }
-                    let step = 'step: { match rule { #(_TimerRule::#names => { #rung })* } continue 'timers; };
-                    outcome = outcome.then(#settled);
+                    if let _fsm::Some(step) = #rung { outcome = outcome.then(#settled); }
                 }
             };
             Method::new("Fires the timers that are due, earliest first.", body)
@@ -134,10 +137,41 @@ impl Emitter<'_, '_> {
         })
     }
 
+    /// A call that fires the picked timer's `rule` if it applies, and then gives the outcome.
+    fn ring_picked(&self) -> TokenStream {
+        let ringing = |about, body| {
+            Method::new(about, body).taking(rust!(rule: _TimerRule)).returning(rust!(_fsm::Option<_fsm::Outcome>))
+        };
+        let others = only_if(self.is_large(), || rust!(_ => _fsm::impossible(),));
+        let ring = |rules: &[RuleId]| {
+            let picks = rules.iter().map(|&rule| self.pick(Stimulus::Timer, Pick::Rule(rule)));
+            let rung = rules.iter().map(|&rule| self.ring(rule));
+            rust!(match rule { #(#picks => { #rung })* #others } _fsm::None)
+        };
+        let apart = |rules: &&[RuleId]| {
+            let call = self.call_piece("ring", Takes::Step, rust!(rule), || {
+                ringing("Fires one of some of the timers.", ring(rules))
+            });
+            let range = Self::range_of(rules);
+            rust!(#range => #call,)
+        };
+        self.call("ring", Takes::Step, rust!(rule), || {
+            let rules: Vec<RuleId> = self.rules_for(Stimulus::Timer).collect();
+            let body = match split(&rules, |_| 1).as_slice() {
+                [all] => ring(all),
+                pieces => {
+                    let arms = pieces.iter().map(apart);
+                    rust!(match rule { #(#arms)* #others })
+                }
+            };
+            ringing("Fires a timer's rule, if it applies.", body).merged()
+        })
+    }
+
     fn ring(&self, id: RuleId) -> TokenStream {
         let fired = self.fire_if_applies(id, &rust!(), &|route| {
             let outcome = outcome(route);
-            rust!(break 'step #outcome;)
+            rust!(return _fsm::Some(#outcome);)
         });
         if matches!(self.chart.rules[id].trigger, Trigger::Every(_)) {
             let skipped = self.start_timer(id, &rust!(late));
@@ -152,12 +186,14 @@ impl Emitter<'_, '_> {
         if !self.plan.has_timers {
             return rust!(_fsm::None);
         }
-        let bounded = self
-            .outside_in(&|state| self.each_timer(state, Access::Read, |_, timer| rust!(#timer.bound(&mut deadline);)));
+        let walk = Walk::new("deadline", Takes::Machine).with("deadline", &rust!(&mut _fsm::Option<_fsm::Span>));
+        let bounded = self.outside_in(&walk, &|state| {
+            self.each_timer(state, Access::Read, |_, timer| rust!(#timer.bound(deadline);))
+        });
         let (is_unstarted, is_halted) = (self.is_unstarted(), self.is_halted());
         rust! {
             if #is_unstarted || #is_halted { return _fsm::None; }
-            let mut deadline = _fsm::None;
+            let deadline = &mut _fsm::None;
             #bounded
             deadline.map(_fsm::Time::from_span)
         }

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::fire::outcome;
 use super::method::{Method, Takes};
+use super::walk::Walk;
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
 use crate::model::{ROOT, Route, StateId, Trigger};
@@ -37,7 +38,9 @@ impl Emitter<'_, '_> {
             });
             rust!(outcome = outcome.then(#decided); #finished)
         });
-        let acted = self.outside_in(&|state| self.update_hook(state));
+        let acted = self.outside_in(&Walk::new("update", Takes::Action).with("dt", &self.shared.time()), &|state| {
+            self.update_hook(state)
+        });
         let blended = only_if(plan.has_blend, || rust!(_fsm::Blend::advance(&mut self.blend, dt);));
         // Time passes before the raised events are handled, so that the states they enter are charged none of it.
         let passed = only_if(plan.has_timers, || {
@@ -72,59 +75,49 @@ impl Emitter<'_, '_> {
         })
     }
 
-    /// If a step can set off others anywhere, the walk starts again after it and skips the states before `next`.
+    /// If a step can set off others anywhere, the walk starts again after it.
     fn decide(&self) -> TokenStream {
-        let walk = self.around(ROOT, &|state, inner| {
-            let rules = self.when_rules(state);
-            let code = rust!(#rules #inner);
-            if self.chart.is_region(state) && !self.plan.settles() { self.labelled(state, code) } else { code }
-        });
-        match self.plan.settles() {
-            true => rust!(let (mut outcome, mut next) = (_fsm::Stayed, 0_usize); 'walk: loop { #walk return outcome; }),
-            false => rust!(let mut outcome = _fsm::Stayed; #walk outcome),
+        let walk = Walk::new("decide", Takes::Step).with("turn", &rust!(&mut _fsm::Turn));
+        let mut walked = self.outside_in(&walk, &|state| self.when_rules(state));
+        if self.plan.settles() {
+            walked = rust!(loop { #walked if !turn.restarts() { break; } });
         }
+        rust!(let turn = &mut _fsm::Turn::new(); #walked turn.outcome)
     }
 
     fn when_rules(&self, state: StateId) -> TokenStream {
-        let rules = self.chart.rules_of(state).filter(|(_, rule)| matches!(rule.trigger, Trigger::When));
-        let rules = rules.map(|(id, rule)| {
-            let held = self.chart.held_targets(rule).map(|targets| {
-                let active = targets.iter().map(|&target| self.is_active(target));
-                rust!(if #(#active)&&* { break 'rules; })
+        let rules = || self.chart.rules_of(state).filter(|(_, rule)| matches!(rule.trigger, Trigger::When));
+        only_if(rules().next().is_some(), || {
+            let call = self.call_for(("when", state.0), self.snake(state), Takes::Step, rust!(turn), || {
+                let rules = rules().map(|(id, rule)| {
+                    let held = self.chart.held_targets(rule).map(|targets| {
+                        let active = targets.iter().map(|&target| self.is_active(target));
+                        rust!(if #(#active)&&* { return; })
+                    });
+                    self.fire_if_applies(id, &rust!(#held), &|route| self.after_when(state, route))
+                });
+                let position = number(state.0);
+                let body = rust!(if !turn.reaches(#position) { return; } #(#rules)*);
+                Method::new(format!("The `when` rules of {}.", self.quoted(state)), body)
+                    .taking(rust!(turn: &mut _fsm::Turn))
+                    .merged()
             });
-            self.fire_if_applies(id, &rust!(#held), &|route| self.after_when(state, route))
-        });
-        let (rules, position): (TokenStream, _) = (rules.collect(), number(state.0));
-        match (rules.is_empty(), self.plan.settles()) {
-            (true, _) => rules,
-            (false, true) => rust!(if next <= #position { 'rules: { #rules } }),
-            (false, false) => rust!('rules: { #rules }),
-        }
+            rust!(#call;)
+        })
     }
 
     /// At most one `when` rule changes state in each region, so a transition ends the turn of the region around it.
     fn after_when(&self, state: StateId, route: Option<&Route>) -> TokenStream {
-        let (region, step) = (route.map(|route| self.chart.region_of(route.domain)), outcome(route));
-        if !self.plan.settles() {
-            return match region {
-                None => rust!(break 'rules;),
-                Some(ROOT) => rust!(return _fsm::Moved;),
-                Some(region) => {
-                    let ended = self.leave_block(region);
-                    rust!(outcome = _fsm::Moved; #ended)
-                }
-            };
-        }
-        let settled = self.settle(&step, true);
-        if region == Some(ROOT) {
-            return rust!(return #settled;);
-        }
+        let (region, settled) =
+            (route.map(|route| self.chart.region_of(route.domain)), self.settle(&outcome(route), true));
         let next = number(region.map_or(state, |region| self.chart.states[region].last).0 + 1);
+        if !self.plan.settles() || region == Some(ROOT) {
+            return rust!(return turn.skip_to(#next, #settled););
+        }
         let finished = only_if(!self.plan.endings.is_empty(), || {
-            rust!(if self.is_done() {
-                return outcome;
-            })
+            let end = number(self.chart.states.len());
+            rust!(if self.is_done() { return turn.skip_to(#end, step); })
         });
-        rust!(outcome = outcome.then(#settled); #finished next = #next; continue 'walk;)
+        rust!(let step = #settled; #finished return turn.restart_at(#next, step);)
     }
 }
