@@ -3,7 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::method::{Method, Takes};
+use super::rules::MOST_UNSPLIT;
+use super::walk::Walk;
 use super::{Emitter, only_if};
+use crate::emit::shared::local;
 use crate::model::{Hook, Kind, ROOT, Signal, StateId};
 
 impl Emitter<'_, '_> {
@@ -36,10 +39,7 @@ impl Emitter<'_, '_> {
                 let declared = &self.chart.states[child];
                 declared.kind == Kind::Leaf && declared.enter.is_none() && !self.holds_data(child)
             };
-            let body = match self.chart.is_parallel(state) {
-                true => self.each_child(state, enter),
-                false => self.pass_child(state, &rust!(on_enter), is_quiet, enter),
-            };
+            let body = self.pass_children(&self.chart.states[state].children, "enter", is_quiet, enter);
             Method::new(format!("Enters the states below {}, outermost first.", self.quoted(state)), body)
         });
         rust!(#call;)
@@ -56,29 +56,33 @@ impl Emitter<'_, '_> {
                 let declared = &self.chart.states[child];
                 self.chart.is_leaf(child) && declared.exit.is_none() && declared.uses.is_empty()
             };
-            let body = match self.chart.is_parallel(state) {
-                true => self.chart.states[state].children.iter().rev().copied().map(exit).collect(),
-                false => self.pass_child(state, &rust!(on_exit), is_quiet, exit),
-            };
+            let mut children = self.chart.states[state].children.clone();
+            if self.chart.is_parallel(state) {
+                children.reverse();
+            }
+            let body = self.pass_children(&children, "exit", is_quiet, exit);
             Method::new(format!("Leaves the states below {}, innermost first.", self.quoted(state)), body)
         });
         rust!(#call;)
     }
 
-    /// Runs `code` for a group's active child. The leaves that only tell the `listener` share one arm.
-    fn pass_child(
+    /// Runs `code` for the active ones of a state's `children`. Leaves that only tell the listener share one arm.
+    fn pass_children(
         &self,
-        state: StateId,
-        listener: &TokenStream,
+        children: &[StateId],
+        kind: &'static str,
         is_quiet: impl Fn(StateId) -> bool,
         code: impl Fn(StateId) -> TokenStream,
     ) -> TokenStream {
-        let quiet = only_if(self.chart.states[state].children.iter().any(|&child| is_quiet(child)), || {
-            let leaf = self.first_leaf_below(state);
-            rust!(hooks.#listener(context, _fsm::Leaf(#leaf));)
-        });
+        let others = children.iter().filter(|&&child| !is_quiet(child)).count();
+        let group = self.chart.states[children[0]].parent.filter(|&parent| !self.chart.is_parallel(parent));
+        let Some(group) = group.filter(|_| others < children.len() && others <= MOST_UNSPLIT) else {
+            return self.visit(&Walk::new(kind, Takes::Step), children, &code);
+        };
+        let (listener, leaf) = (local(&format!("on_{kind}")), self.first_leaf_below(group));
+        let quiet = rust!(hooks.#listener(context, _fsm::Leaf(#leaf)););
         self.match_child(
-            &self.chart.states[state].children,
+            children,
             |child| only_if(!is_quiet(child), || code(child)),
             |child| self.pattern(child),
             &quiet,

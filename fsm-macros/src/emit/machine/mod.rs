@@ -54,7 +54,10 @@ pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
     let emitter = Emitter::new(plan);
     let (header, shared) = (plan.chart.header(), &emitter.shared);
     let machine = emitter.machine_struct();
-    let types = [emitter.state_enums(), emitter.event_enum(), emitter.storage_types()];
+    let types = [emitter.storage_types(), emitter.state_enums(), emitter.event_enum()];
+    // Methods are written in the order of their first call, and a reader wants the rules first.
+    emitter.choose(rules::Stimulus::Event, &TokenStream::new());
+    emitter.dispatch(&TokenStream::new());
     let public = [emitter.constructors(), emitter.calls(), emitter.queries()];
     let impls = [emitter.machine_impls(), emitter.debug_impl(), emitter.state_impls(), emitter.event_impls()];
     let typed = handle.map(|handle| emitter.typestate(handle));
@@ -66,9 +69,9 @@ pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
     let (name, (generics, arguments, bounds)) = (&header.name, header.generics.split_for_impl());
     let hidden = shared.hidden(&rust! {
         impl #generics #name #arguments #bounds {
-            #(#public)*
             #private
             #declared
+            #(#public)*
         }
         #items
         #(#impls)*

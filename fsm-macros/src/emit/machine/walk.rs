@@ -32,15 +32,6 @@ impl Walk {
 }
 
 impl Emitter<'_, '_> {
-    /// Runs `code` for each active child of `state`, in order. Children without code are left out.
-    pub(super) fn each_child(&self, state: StateId, code: impl FnMut(StateId) -> TokenStream) -> TokenStream {
-        let children = &self.chart.states[state].children;
-        if self.chart.is_parallel(state) {
-            return children.iter().copied().map(code).collect();
-        }
-        self.match_child(children, code, |child| self.pattern(child), &TokenStream::new())
-    }
-
     /// A `match` on which of a group's `children` is active. It runs `otherwise` for those without code.
     pub(super) fn match_child(
         &self,
