@@ -193,3 +193,23 @@ fn the_limits_are_eight_events_and_ten_thousand_steps_by_default() {
     assert_panics(&["queue = 8"], || Rig::<Plain>::new().send(PlainEvent::Burst(9)));
     assert_panics(&["`Only`", "step_limit = 10000"], || Rig::<Plain>::new().set(&["spin"]).send(PlainEvent::Tick));
 }
+
+#[test]
+fn completions_whose_names_run_together_stay_apart() {
+    fsm! {
+        machine Job { final state Over; }
+
+        machine Boss {
+            initial state Day {
+                use night_job: Job;
+                done night_job => DayNight;
+            }
+            state DayNight {
+                use job: Job;
+                done job => Home;
+            }
+            final state Home;
+        }
+    }
+    assert_eq!(Boss::new().state(), BossState::Home);
+}

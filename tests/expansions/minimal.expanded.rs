@@ -1,3 +1,10 @@
+/// What is active in `Switch`.
+enum _SwitchSlot {
+    Off,
+    On,
+    Unstarted,
+    Stopped,
+}
 /// The states of [`Switch`] that have no children.
 #[derive(
     ::fsm_runtime::__private::Clone,
@@ -27,17 +34,177 @@ pub enum SwitchEvent {
     /// The event `Flip`.
     Flip,
 }
-/// What is active in `Switch`.
-enum _SwitchSlot {
-    Off,
-    On,
-    Unstarted,
-    Stopped,
-}
 #[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
     impl Switch {
+        /// The rule that takes `event`, or why none does.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn _choose(
+            &self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            event: &SwitchEvent,
+            check: &mut _fsm::Check,
+        ) -> _fsm::Result<_Rule, _fsm::Reason> {
+            match self.state {
+                _SwitchSlot::Off | _SwitchSlot::Unstarted => {
+                    match *event {
+                        SwitchEvent::Flip if check
+                            .allowed(
+                                hooks.allow(context, SwitchState::Off, SwitchState::On),
+                            ) => {
+                            return _fsm::Ok(_Rule::OffOnFlip);
+                        }
+                        _ => {}
+                    }
+                }
+                _SwitchSlot::On => {
+                    match *event {
+                        SwitchEvent::Flip if check
+                            .allowed(
+                                hooks.allow(context, SwitchState::On, SwitchState::Off),
+                            ) => {
+                            return _fsm::Ok(_Rule::OnOnFlip);
+                        }
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
+            if self.is_done() {
+                return _fsm::Err(_fsm::Reason::Finished);
+            }
+            _fsm::Err(check.reason)
+        }
+        /// Chooses the rule for an event, and fires it.
+        #[inline]
+        fn _dispatch(
+            &mut self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            mut event: SwitchEvent,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
+            let check = &mut _fsm::Check::new();
+            let rule = match self._choose(context, hooks, &event, check) {
+                _fsm::Ok(rule) => rule,
+                _fsm::Err(reason) => {
+                    return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
+                }
+            };
+            hooks.on_rule(context, rule as _fsm::usize);
+            _fsm::Ok(
+                match rule {
+                    _Rule::OffOnFlip => {
+                        hooks.on_exit(context, _fsm::Leaf(SwitchState::Off));
+                        self.state = _SwitchSlot::On;
+                        hooks.on_enter(context, _fsm::Leaf(SwitchState::On));
+                        hooks.on_change(context, SwitchState::Off, SwitchState::On);
+                        _fsm::Moved
+                    }
+                    _Rule::OnOnFlip => {
+                        hooks.on_exit(context, _fsm::Leaf(SwitchState::On));
+                        self.state = _SwitchSlot::Off;
+                        hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
+                        hooks.on_change(context, SwitchState::On, SwitchState::Off);
+                        _fsm::Moved
+                    }
+                },
+            )
+        }
+        /// Offers an event, and runs to completion.
+        #[inline]
+        fn _send(
+            &mut self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            event: SwitchEvent,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
+            let outcome = if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
+                self._begin(context, hooks)
+            } else {
+                _fsm::Stayed
+            };
+            match self._dispatch(context, hooks, event) {
+                _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
+                _fsm::Err(rejected) => {
+                    hooks.on_reject(context, &rejected);
+                    _fsm::Err(rejected)
+                }
+            }
+        }
+        /// Enters the initial states.
+        #[inline]
+        fn _begin(
+            &mut self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+        ) -> _fsm::Outcome {
+            self.state = _SwitchSlot::Off;
+            hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
+            _fsm::Moved
+        }
+        /// Runs one frame.
+        #[inline]
+        fn _update(
+            &mut self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            dt: _fsm::Duration,
+        ) -> _fsm::Outcome {
+            if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
+                self._begin(context, hooks)
+            } else {
+                _fsm::Stayed
+            }
+        }
+        /// Starts the machine, unless it is running.
+        #[inline]
+        fn _start(
+            &mut self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+        ) -> _fsm::Outcome {
+            if self.is_done() {
+                self._stop(context, hooks);
+            } else if !_fsm::matches!(self.state, _SwitchSlot::Unstarted) {
+                return _fsm::Stayed;
+            }
+            self._begin(context, hooks)
+        }
+        /// Leaves every active state, and forgets the rest.
+        #[inline]
+        fn _stop(
+            &mut self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+        ) -> _fsm::Outcome {
+            let is_running = !_fsm::matches!(self.state, _SwitchSlot::Unstarted)
+                && !(_fsm::matches!(self.state, _SwitchSlot::Stopped));
+            if is_running {
+                self._exit_below_machine(context, hooks);
+            }
+            self.state = _SwitchSlot::Stopped;
+            if is_running { _fsm::Moved } else { _fsm::Stayed }
+        }
+        /// Leaves the states below `Switch`, innermost first.
+        #[inline]
+        fn _exit_below_machine(
+            &mut self,
+            context: &mut (),
+            hooks: &mut impl _fsm::Hooks<Self, ()>,
+        ) {
+            hooks.on_exit(context, _fsm::Leaf(self._first_leaf_in_machine()));
+        }
+        /// The first leaf in `Switch`, or else its initial one.
+        #[inline]
+        fn _first_leaf_in_machine(&self) -> SwitchState {
+            match self.state {
+                _SwitchSlot::Off => SwitchState::Off,
+                _SwitchSlot::On => SwitchState::On,
+                _ => SwitchState::Off,
+            }
+        }
         /// Enters the initial states, and runs to completion.
         #[inline]
         pub fn new() -> Self {
@@ -168,173 +335,6 @@ const _: () = {
         #[must_use]
         pub fn next_deadline(&self) -> _fsm::Option<_fsm::Duration> {
             _fsm::None
-        }
-        /// Offers an event, and runs to completion.
-        #[inline]
-        fn _send(
-            &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-            event: SwitchEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
-            let outcome = if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                self._begin(context, hooks)
-            } else {
-                _fsm::Stayed
-            };
-            match self._dispatch(context, hooks, event) {
-                _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
-                _fsm::Err(rejected) => {
-                    hooks.on_reject(context, &rejected);
-                    _fsm::Err(rejected)
-                }
-            }
-        }
-        /// Enters the initial states.
-        #[inline]
-        fn _begin(
-            &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            self.state = _SwitchSlot::Off;
-            hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
-            _fsm::Moved
-        }
-        /// Chooses the rule for an event, and fires it.
-        #[inline]
-        fn _dispatch(
-            &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-            mut event: SwitchEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
-            let check = &mut _fsm::Check::new();
-            let rule = match self._choose(context, hooks, &event, check) {
-                _fsm::Ok(rule) => rule,
-                _fsm::Err(reason) => {
-                    return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
-                }
-            };
-            hooks.on_rule(context, rule as _fsm::usize);
-            _fsm::Ok(
-                match rule {
-                    _Rule::OffOnFlip => {
-                        hooks.on_exit(context, _fsm::Leaf(SwitchState::Off));
-                        self.state = _SwitchSlot::On;
-                        hooks.on_enter(context, _fsm::Leaf(SwitchState::On));
-                        hooks.on_change(context, SwitchState::Off, SwitchState::On);
-                        _fsm::Moved
-                    }
-                    _Rule::OnOnFlip => {
-                        hooks.on_exit(context, _fsm::Leaf(SwitchState::On));
-                        self.state = _SwitchSlot::Off;
-                        hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
-                        hooks.on_change(context, SwitchState::On, SwitchState::Off);
-                        _fsm::Moved
-                    }
-                },
-            )
-        }
-        /// The rule that takes `event`, or why none does.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn _choose(
-            &self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-            event: &SwitchEvent,
-            check: &mut _fsm::Check,
-        ) -> _fsm::Result<_Rule, _fsm::Reason> {
-            match self.state {
-                _SwitchSlot::Off | _SwitchSlot::Unstarted => {
-                    match *event {
-                        SwitchEvent::Flip if check
-                            .allowed(
-                                hooks.allow(context, SwitchState::Off, SwitchState::On),
-                            ) => {
-                            return _fsm::Ok(_Rule::OffOnFlip);
-                        }
-                        _ => {}
-                    }
-                }
-                _SwitchSlot::On => {
-                    match *event {
-                        SwitchEvent::Flip if check
-                            .allowed(
-                                hooks.allow(context, SwitchState::On, SwitchState::Off),
-                            ) => {
-                            return _fsm::Ok(_Rule::OnOnFlip);
-                        }
-                        _ => {}
-                    }
-                }
-                _ => {}
-            }
-            if self.is_done() {
-                return _fsm::Err(_fsm::Reason::Finished);
-            }
-            _fsm::Err(check.reason)
-        }
-        /// Runs one frame.
-        #[inline]
-        fn _update(
-            &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-            dt: _fsm::Duration,
-        ) -> _fsm::Outcome {
-            if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                self._begin(context, hooks)
-            } else {
-                _fsm::Stayed
-            }
-        }
-        /// Starts the machine, unless it is running.
-        #[inline]
-        fn _start(
-            &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            if self.is_done() {
-                self._stop(context, hooks);
-            } else if !_fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                return _fsm::Stayed;
-            }
-            self._begin(context, hooks)
-        }
-        /// Leaves every active state, and forgets the rest.
-        #[inline]
-        fn _stop(
-            &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            let is_running = !_fsm::matches!(self.state, _SwitchSlot::Unstarted)
-                && !(_fsm::matches!(self.state, _SwitchSlot::Stopped));
-            if is_running {
-                self._exit_below_machine(context, hooks);
-            }
-            self.state = _SwitchSlot::Stopped;
-            if is_running { _fsm::Moved } else { _fsm::Stayed }
-        }
-        /// Leaves the states below `Switch`, innermost first.
-        #[inline]
-        fn _exit_below_machine(
-            &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) {
-            hooks.on_exit(context, _fsm::Leaf(self._first_leaf_in_machine()));
-        }
-        /// The first leaf in `Switch`, or else its initial one.
-        #[inline]
-        fn _first_leaf_in_machine(&self) -> SwitchState {
-            match self.state {
-                _SwitchSlot::Off => SwitchState::Off,
-                _SwitchSlot::On => SwitchState::On,
-                _ => SwitchState::Off,
-            }
         }
     }
     /// Rules, numbered as in the chart.

@@ -1,3 +1,16 @@
+/// The fields of `Monster`.
+struct _MonsterFields {
+    /// The field `waypoint`.
+    waypoint: usize,
+}
+/// What is active in `Monster`.
+enum _MonsterSlot {
+    Patrol,
+    Chase,
+    GoHome,
+    Unstarted,
+    Stopped,
+}
 /// The states of [`Monster`] that have no children.
 #[derive(
     ::fsm_runtime::__private::Clone,
@@ -26,23 +39,409 @@ enum MonsterState {
     ::fsm_runtime::__private::Hash
 )]
 enum MonsterEvent {}
-/// The fields of `Monster`.
-struct _MonsterFields {
-    /// The field `waypoint`.
-    waypoint: usize,
-}
-/// What is active in `Monster`.
-enum _MonsterSlot {
-    Patrol,
-    Chase,
-    GoHome,
-    Unstarted,
-    Stopped,
-}
 #[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
     impl Monster {
+        /// The rule that takes `event`, or why none does.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn _choose<'at, 'report, ImplReport: FnMut(Change)>(
+            &self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            event: &MonsterEvent,
+            check: &mut _fsm::Check,
+        ) -> _fsm::Result<_Rule, _fsm::Reason> {
+            if self.is_done() {
+                return _fsm::Err(_fsm::Reason::Finished);
+            }
+            _fsm::Err(check.reason)
+        }
+        /// Chooses the rule for an event, and fires it.
+        #[inline]
+        fn _dispatch<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            mut event: MonsterEvent,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
+            let check = &mut _fsm::Check::new();
+            let rule = match self._choose(context, hooks, &event, check) {
+                _fsm::Ok(rule) => rule,
+                _fsm::Err(reason) => {
+                    return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
+                }
+            };
+            match rule {}
+        }
+        /// Offers an event, and runs to completion.
+        #[inline]
+        fn _send<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            event: MonsterEvent,
+        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
+            let outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
+                self._begin(context, hooks)
+            } else {
+                _fsm::Stayed
+            };
+            match self._dispatch(context, hooks, event) {
+                _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
+                _fsm::Err(rejected) => {
+                    hooks.on_reject(context, &rejected);
+                    _fsm::Err(rejected)
+                }
+            }
+        }
+        /// Enters the initial states.
+        #[inline]
+        fn _begin<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            self.state = _MonsterSlot::Patrol;
+            hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
+            _fsm::Moved
+        }
+        /// Runs one frame.
+        #[inline]
+        fn _update<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            dt: f32,
+        ) -> _fsm::Outcome {
+            let mut outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
+                self._begin(context, hooks)
+            } else {
+                _fsm::Stayed
+            };
+            if self.is_done() {
+                return outcome;
+            }
+            outcome = outcome.then(self._decide(context, hooks));
+            match self.state {
+                _MonsterSlot::Patrol => {
+                    self._update_patrol(context, dt);
+                }
+                _MonsterSlot::Chase => {
+                    self._update_chase(context, dt);
+                }
+                _MonsterSlot::GoHome => {
+                    self._update_go_home(context, dt);
+                }
+                _ => {}
+            }
+            outcome
+        }
+        /// Tries the `when` rules, outermost state first.
+        #[inline]
+        fn _decide<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            let turn = &mut _fsm::Turn::new();
+            match self.state {
+                _MonsterSlot::Patrol => {
+                    self._when_patrol(context, hooks, turn);
+                }
+                _MonsterSlot::Chase => {
+                    self._when_chase(context, hooks, turn);
+                }
+                _MonsterSlot::GoHome => {
+                    self._when_go_home(context, hooks, turn);
+                }
+                _ => {}
+            }
+            turn.outcome
+        }
+        /// The `when` rules of `Patrol`.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn _when_patrol<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            turn: &mut _fsm::Turn,
+        ) {
+            if !turn.reaches(1) {
+                return;
+            }
+            if {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let player = context.1;
+                self._sees_player(at, player)
+            } {
+                if hooks.allow(context, MonsterState::Patrol, MonsterState::Chase) {
+                    hooks.on_rule(context, 0);
+                    hooks.on_exit(context, _fsm::Leaf(MonsterState::Patrol));
+                    self.state = _MonsterSlot::Chase;
+                    hooks.on_enter(context, _fsm::Leaf(MonsterState::Chase));
+                    self._changed(context, MonsterState::Patrol, MonsterState::Chase);
+                    hooks.on_change(context, MonsterState::Patrol, MonsterState::Chase);
+                    return turn.skip_to(4, _fsm::Moved);
+                }
+            }
+            if {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let waypoint = &self.fields.waypoint;
+                self._reached(ROUTE[*waypoint], at)
+            } {
+                hooks.on_rule(context, 1);
+                {
+                    #[allow(unused_variables)]
+                    let waypoint = &mut self.fields.waypoint;
+                    { *waypoint = (*waypoint + 1) % ROUTE.len() };
+                }
+                return turn.skip_to(2, _fsm::Stayed);
+            }
+        }
+        /// The `changed` hook.
+        #[inline]
+        fn _changed<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            from: MonsterState,
+            to: MonsterState,
+        ) {
+            let from = from;
+            let to = to;
+            if true {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let report = &mut *context.2;
+                #[allow(unused_variables)]
+                let waypoint = &mut self.fields.waypoint;
+                {
+                    report(Change {
+                        from,
+                        to,
+                        at: *at,
+                        waypoint: *waypoint,
+                    })
+                };
+            }
+        }
+        /// The `when` rules of `Chase`.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn _when_chase<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            turn: &mut _fsm::Turn,
+        ) {
+            if !turn.reaches(2) {
+                return;
+            }
+            if {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let player = context.1;
+                at.distance(SPAWN) > LEASH || !(self._sees_player(at, player))
+            } {
+                if hooks.allow(context, MonsterState::Chase, MonsterState::GoHome) {
+                    hooks.on_rule(context, 2);
+                    hooks.on_exit(context, _fsm::Leaf(MonsterState::Chase));
+                    self.state = _MonsterSlot::GoHome;
+                    hooks.on_enter(context, _fsm::Leaf(MonsterState::GoHome));
+                    self._changed(context, MonsterState::Chase, MonsterState::GoHome);
+                    hooks.on_change(context, MonsterState::Chase, MonsterState::GoHome);
+                    return turn.skip_to(4, _fsm::Moved);
+                }
+            }
+        }
+        /// The `when` rules of `GoHome`.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn _when_go_home<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+            turn: &mut _fsm::Turn,
+        ) {
+            if !turn.reaches(3) {
+                return;
+            }
+            if {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                self._reached(SPAWN, at)
+            } {
+                if hooks.allow(context, MonsterState::GoHome, MonsterState::Patrol) {
+                    hooks.on_rule(context, 3);
+                    hooks.on_exit(context, _fsm::Leaf(MonsterState::GoHome));
+                    self.state = _MonsterSlot::Patrol;
+                    hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
+                    self._changed(context, MonsterState::GoHome, MonsterState::Patrol);
+                    hooks.on_change(context, MonsterState::GoHome, MonsterState::Patrol);
+                    return turn.skip_to(4, _fsm::Moved);
+                }
+            }
+        }
+        /// The `update` hook of `Patrol`.
+        #[inline]
+        fn _update_patrol<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            dt: f32,
+        ) {
+            let dt = dt;
+            {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let waypoint = &mut self.fields.waypoint;
+                { at.approach(ROUTE[*waypoint], WALK * dt) };
+            }
+        }
+        /// The `update` hook of `Chase`.
+        #[inline]
+        fn _update_chase<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            dt: f32,
+        ) {
+            let dt = dt;
+            {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                #[allow(unused_variables)]
+                let player = context.1;
+                { at.approach(player, RUN * dt) };
+            }
+        }
+        /// The `update` hook of `GoHome`.
+        #[inline]
+        fn _update_go_home<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            dt: f32,
+        ) {
+            let dt = dt;
+            {
+                #[allow(unused_variables)]
+                let at = &mut *context.0;
+                { at.approach(SPAWN, RUN * dt) };
+            }
+        }
+        /// Starts the machine, unless it is running.
+        #[inline]
+        fn _start<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            if self.is_done() {
+                self._stop(context, hooks);
+            } else if !_fsm::matches!(self.state, _MonsterSlot::Unstarted) {
+                return _fsm::Stayed;
+            }
+            self._begin(context, hooks)
+        }
+        /// Leaves every active state, and forgets the rest.
+        #[inline]
+        fn _stop<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) -> _fsm::Outcome {
+            let is_running = !_fsm::matches!(self.state, _MonsterSlot::Unstarted)
+                && !(_fsm::matches!(self.state, _MonsterSlot::Stopped));
+            if is_running {
+                self._exit_below_machine(context, hooks);
+            }
+            self.state = _MonsterSlot::Stopped;
+            if is_running { _fsm::Moved } else { _fsm::Stayed }
+        }
+        /// Leaves the states below `Monster`, innermost first.
+        #[inline]
+        fn _exit_below_machine<'at, 'report, ImplReport: FnMut(Change)>(
+            &mut self,
+            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            hooks: &mut impl _fsm::Hooks<
+                Self,
+                (&'at mut Point, Point, &'report mut ImplReport),
+            >,
+        ) {
+            hooks.on_exit(context, _fsm::Leaf(self._first_leaf_in_machine()));
+        }
+        /// The first leaf in `Monster`, or else its initial one.
+        #[inline]
+        fn _first_leaf_in_machine(&self) -> MonsterState {
+            match self.state {
+                _MonsterSlot::Patrol => MonsterState::Patrol,
+                _MonsterSlot::Chase => MonsterState::Chase,
+                _MonsterSlot::GoHome => MonsterState::GoHome,
+                _ => MonsterState::Patrol,
+            }
+        }
+        /// The guard `sees_player`.
+        #[inline]
+        fn _sees_player(
+            &self,
+            #[allow(unused_variables)]
+            at: &mut Point,
+            #[allow(unused_variables)]
+            player: Point,
+        ) -> _fsm::bool {
+            at.distance(player) < SIGHT
+        }
+        /// The guard `reached`.
+        #[inline]
+        fn _reached(
+            &self,
+            place: Point,
+            #[allow(unused_variables)]
+            at: &mut Point,
+        ) -> _fsm::bool {
+            at.distance(place) < CLOSE_ENOUGH
+        }
+        /// The starting value of `waypoint`.
+        #[inline]
+        const fn _starting_waypoint() -> usize {
+            0
+        }
         /// Enters the initial states, and runs to completion.
         #[inline]
         fn new<'at, 'report, ImplReport: FnMut(Change)>(
@@ -248,390 +647,6 @@ const _: () = {
         #[must_use]
         fn waypoint_mut(&mut self) -> &mut usize {
             &mut self.fields.waypoint
-        }
-        /// Offers an event, and runs to completion.
-        #[inline]
-        fn _send<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            event: MonsterEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
-            let outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                self._begin(context, hooks)
-            } else {
-                _fsm::Stayed
-            };
-            match self._dispatch(context, hooks, event) {
-                _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
-                _fsm::Err(rejected) => {
-                    hooks.on_reject(context, &rejected);
-                    _fsm::Err(rejected)
-                }
-            }
-        }
-        /// Enters the initial states.
-        #[inline]
-        fn _begin<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            self.state = _MonsterSlot::Patrol;
-            hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
-            _fsm::Moved
-        }
-        /// Chooses the rule for an event, and fires it.
-        #[inline]
-        fn _dispatch<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            mut event: MonsterEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
-            let check = &mut _fsm::Check::new();
-            let rule = match self._choose(context, hooks, &event, check) {
-                _fsm::Ok(rule) => rule,
-                _fsm::Err(reason) => {
-                    return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
-                }
-            };
-            match rule {}
-        }
-        /// The rule that takes `event`, or why none does.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn _choose<'at, 'report, ImplReport: FnMut(Change)>(
-            &self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            event: &MonsterEvent,
-            check: &mut _fsm::Check,
-        ) -> _fsm::Result<_Rule, _fsm::Reason> {
-            if self.is_done() {
-                return _fsm::Err(_fsm::Reason::Finished);
-            }
-            _fsm::Err(check.reason)
-        }
-        /// Runs one frame.
-        #[inline]
-        fn _update<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            dt: f32,
-        ) -> _fsm::Outcome {
-            let mut outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                self._begin(context, hooks)
-            } else {
-                _fsm::Stayed
-            };
-            if self.is_done() {
-                return outcome;
-            }
-            outcome = outcome.then(self._decide(context, hooks));
-            match self.state {
-                _MonsterSlot::Patrol => {
-                    self._update_patrol(context, dt);
-                }
-                _MonsterSlot::Chase => {
-                    self._update_chase(context, dt);
-                }
-                _MonsterSlot::GoHome => {
-                    self._update_go_home(context, dt);
-                }
-                _ => {}
-            }
-            outcome
-        }
-        /// Tries the `when` rules, outermost state first.
-        #[inline]
-        fn _decide<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            let mut outcome = _fsm::Stayed;
-            match self.state {
-                _MonsterSlot::Patrol => 'rules: {
-                    if {
-                        #[allow(unused_variables)]
-                        let at = &mut *context.0;
-                        #[allow(unused_variables)]
-                        let player = context.1;
-                        self._sees_player(at, player)
-                    } {
-                        if hooks
-                            .allow(context, MonsterState::Patrol, MonsterState::Chase)
-                        {
-                            hooks.on_rule(context, 0);
-                            hooks.on_exit(context, _fsm::Leaf(MonsterState::Patrol));
-                            self.state = _MonsterSlot::Chase;
-                            hooks.on_enter(context, _fsm::Leaf(MonsterState::Chase));
-                            self._changed(
-                                context,
-                                MonsterState::Patrol,
-                                MonsterState::Chase,
-                            );
-                            hooks
-                                .on_change(
-                                    context,
-                                    MonsterState::Patrol,
-                                    MonsterState::Chase,
-                                );
-                            return _fsm::Moved;
-                        }
-                    }
-                    if {
-                        #[allow(unused_variables)]
-                        let at = &mut *context.0;
-                        #[allow(unused_variables)]
-                        let waypoint = &self.fields.waypoint;
-                        self._reached(ROUTE[*waypoint], at)
-                    } {
-                        hooks.on_rule(context, 1);
-                        {
-                            #[allow(unused_variables)]
-                            let waypoint = &mut self.fields.waypoint;
-                            { *waypoint = (*waypoint + 1) % ROUTE.len() };
-                        }
-                        break 'rules;
-                    }
-                }
-                _MonsterSlot::Chase => 'rules: {
-                    if {
-                        #[allow(unused_variables)]
-                        let at = &mut *context.0;
-                        #[allow(unused_variables)]
-                        let player = context.1;
-                        at.distance(SPAWN) > LEASH || !(self._sees_player(at, player))
-                    } {
-                        if hooks
-                            .allow(context, MonsterState::Chase, MonsterState::GoHome)
-                        {
-                            hooks.on_rule(context, 2);
-                            hooks.on_exit(context, _fsm::Leaf(MonsterState::Chase));
-                            self.state = _MonsterSlot::GoHome;
-                            hooks.on_enter(context, _fsm::Leaf(MonsterState::GoHome));
-                            self._changed(
-                                context,
-                                MonsterState::Chase,
-                                MonsterState::GoHome,
-                            );
-                            hooks
-                                .on_change(
-                                    context,
-                                    MonsterState::Chase,
-                                    MonsterState::GoHome,
-                                );
-                            return _fsm::Moved;
-                        }
-                    }
-                }
-                _MonsterSlot::GoHome => 'rules: {
-                    if {
-                        #[allow(unused_variables)]
-                        let at = &mut *context.0;
-                        self._reached(SPAWN, at)
-                    } {
-                        if hooks
-                            .allow(context, MonsterState::GoHome, MonsterState::Patrol)
-                        {
-                            hooks.on_rule(context, 3);
-                            hooks.on_exit(context, _fsm::Leaf(MonsterState::GoHome));
-                            self.state = _MonsterSlot::Patrol;
-                            hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
-                            self._changed(
-                                context,
-                                MonsterState::GoHome,
-                                MonsterState::Patrol,
-                            );
-                            hooks
-                                .on_change(
-                                    context,
-                                    MonsterState::GoHome,
-                                    MonsterState::Patrol,
-                                );
-                            return _fsm::Moved;
-                        }
-                    }
-                }
-                _ => {}
-            }
-            outcome
-        }
-        /// The `changed` hook.
-        #[inline]
-        fn _changed<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            from: MonsterState,
-            to: MonsterState,
-        ) {
-            let from = from;
-            let to = to;
-            if true {
-                #[allow(unused_variables)]
-                let at = &mut *context.0;
-                #[allow(unused_variables)]
-                let report = &mut *context.2;
-                #[allow(unused_variables)]
-                let waypoint = &mut self.fields.waypoint;
-                {
-                    report(Change {
-                        from,
-                        to,
-                        at: *at,
-                        waypoint: *waypoint,
-                    })
-                };
-            }
-        }
-        /// The `update` hook of `Patrol`.
-        #[inline]
-        fn _update_patrol<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            dt: f32,
-        ) {
-            let dt = dt;
-            {
-                #[allow(unused_variables)]
-                let at = &mut *context.0;
-                #[allow(unused_variables)]
-                let waypoint = &mut self.fields.waypoint;
-                { at.approach(ROUTE[*waypoint], WALK * dt) };
-            }
-        }
-        /// The `update` hook of `Chase`.
-        #[inline]
-        fn _update_chase<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            dt: f32,
-        ) {
-            let dt = dt;
-            {
-                #[allow(unused_variables)]
-                let at = &mut *context.0;
-                #[allow(unused_variables)]
-                let player = context.1;
-                { at.approach(player, RUN * dt) };
-            }
-        }
-        /// The `update` hook of `GoHome`.
-        #[inline]
-        fn _update_go_home<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            dt: f32,
-        ) {
-            let dt = dt;
-            {
-                #[allow(unused_variables)]
-                let at = &mut *context.0;
-                { at.approach(SPAWN, RUN * dt) };
-            }
-        }
-        /// Starts the machine, unless it is running.
-        #[inline]
-        fn _start<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            if self.is_done() {
-                self._stop(context, hooks);
-            } else if !_fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                return _fsm::Stayed;
-            }
-            self._begin(context, hooks)
-        }
-        /// Leaves every active state, and forgets the rest.
-        #[inline]
-        fn _stop<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            let is_running = !_fsm::matches!(self.state, _MonsterSlot::Unstarted)
-                && !(_fsm::matches!(self.state, _MonsterSlot::Stopped));
-            if is_running {
-                self._exit_below_machine(context, hooks);
-            }
-            self.state = _MonsterSlot::Stopped;
-            if is_running { _fsm::Moved } else { _fsm::Stayed }
-        }
-        /// Leaves the states below `Monster`, innermost first.
-        #[inline]
-        fn _exit_below_machine<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) {
-            hooks.on_exit(context, _fsm::Leaf(self._first_leaf_in_machine()));
-        }
-        /// The first leaf in `Monster`, or else its initial one.
-        #[inline]
-        fn _first_leaf_in_machine(&self) -> MonsterState {
-            match self.state {
-                _MonsterSlot::Patrol => MonsterState::Patrol,
-                _MonsterSlot::Chase => MonsterState::Chase,
-                _MonsterSlot::GoHome => MonsterState::GoHome,
-                _ => MonsterState::Patrol,
-            }
-        }
-        /// The guard `sees_player`.
-        #[inline]
-        fn _sees_player(
-            &self,
-            #[allow(unused_variables)]
-            at: &mut Point,
-            #[allow(unused_variables)]
-            player: Point,
-        ) -> _fsm::bool {
-            at.distance(player) < SIGHT
-        }
-        /// The guard `reached`.
-        #[inline]
-        fn _reached(
-            &self,
-            place: Point,
-            #[allow(unused_variables)]
-            at: &mut Point,
-        ) -> _fsm::bool {
-            at.distance(place) < CLOSE_ENOUGH
-        }
-        /// The starting value of `waypoint`.
-        #[inline]
-        const fn _starting_waypoint() -> usize {
-            0
         }
     }
     /// Rules, numbered as in the chart.

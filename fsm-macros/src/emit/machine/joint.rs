@@ -179,7 +179,8 @@ impl Emitter<'_, '_> {
     /// `succeeded` says which transition runs, and stays `None` if the one after a failure is vetoed.
     fn attempt_parts(&self, id: RuleId, value: &TokenStream, main: Parts, failure: Option<&Transition>) -> Parts {
         let rule = &self.chart.rules[id];
-        let [tried, succeeded] = ["tried", "succeeded"].map(|name| local(&format!("{name}_{}", self.rule_snake(id))));
+        let [tried, succeeded] =
+            ["tried", "succeeded"].map(|name| local(&format!("{name}_{}_{}", self.rule_snake(id), id.0)));
         let mut attempt = rust!(#tried = _fsm::Some(_fsm::attempt(#value)););
         if !rule.bindings().is_empty() {
             let pattern = self.full_pattern(rule);

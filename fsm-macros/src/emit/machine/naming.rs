@@ -1,5 +1,7 @@
 //! The names of a machine's types, slots and rules.
 
+use std::collections::BTreeMap;
+
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
@@ -23,6 +25,7 @@ pub struct Naming {
     /// The variable that holds a field's value until its state is entered.
     pub values: List<FieldId, Ident>,
     pub rules: List<RuleId, Ident>,
+    signals: BTreeMap<Signal, Ident>,
     /// The root slot's variant before start-up.
     pub unstarted: Ident,
     /// The root slot's variant after `stop`.
@@ -90,7 +93,7 @@ impl Naming {
             [only] => only.ty.clone(),
             _ => holding(shared.type_name("_", "Slots"), &mut chart.descendants(ROOT)),
         };
-        let (values, rules) = (Names::default(), Names::without(["Together".to_owned()]));
+        let (values, signals, rules) = (Names::default(), Names::default(), Names::without(["Together".to_owned()]));
         let variants = Names::without(chart.states.iter().map(|state| name_of(&state.name)));
         Self {
             state: shared.type_name("", "State"),
@@ -100,6 +103,7 @@ impl Naming {
             values: (chart.scope.fields)
                 .map(|_, field| values.fresh(&format!("new_{}_{}", states[field.owner].snake, field.name))),
             rules: chart.rules.map(|_, rule| rules.fresh(&rule_name(chart, rule))),
+            signals: plan.signals.iter().map(|&signal| (signal, signals.fresh(&signal_name(chart, signal)))).collect(),
             unstarted: variants.fresh("Unstarted"),
             stopped: variants.fresh("Stopped"),
             vacant: variants.fresh("Vacant"),
@@ -118,6 +122,17 @@ fn events_type(chart: &Chart, name: Ident, holds: impl Fn(crate::model::EventId)
     let payloads = chart.events.entries().filter(|&(id, _)| holds(id)).flat_map(|(_, event)| &event.syntax.fields);
     let types = payloads.map(|field| &field.ty);
     TypeName { name, generics: narrowed(&generics, || rust!(#(#types)*)) }
+}
+
+/// `ChaseDone`, `AwakeHuntFailed`.
+fn signal_name(chart: &Chart, signal: Signal) -> String {
+    let (field, ending) = match signal {
+        Signal::Done(_) => (None, "Done"),
+        Signal::Finished(field) => (Some(field), "Finished"),
+        Signal::Failed(field) => (Some(field), "Failed"),
+    };
+    let field = field.map(|field| chart.scope.fields[field].name.to_upper_camel_case()).unwrap_or_default();
+    format!("{}{field}{ending}", name_of(&chart.states[chart.owner_of(signal)].name))
 }
 
 /// `ChaseOnHit`, `StunnedAfter`.
@@ -172,16 +187,7 @@ impl Emitter<'_, '_> {
         snake(&self.names.rules[rule])
     }
 
-    pub(super) fn signal_name(&self, signal: Signal) -> Ident {
-        let (field, ending) = match signal {
-            Signal::Done(_) => (None, "Done"),
-            Signal::Finished(field) => (Some(field), "Finished"),
-            Signal::Failed(field) => (Some(field), "Failed"),
-        };
-        let field = field.map(|field| self.chart.scope.fields[field].name.to_upper_camel_case()).unwrap_or_default();
-        crate::emit::shared::local(&format!(
-            "{}{field}{ending}",
-            name_of(&self.chart.states[self.chart.owner_of(signal)].name)
-        ))
+    pub(super) fn signal_name(&self, signal: Signal) -> &Ident {
+        &self.names.signals[&signal]
     }
 }

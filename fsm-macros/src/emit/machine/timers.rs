@@ -115,11 +115,7 @@ impl Emitter<'_, '_> {
             });
             let rung = self.ring_picked();
             let (limit, settled, time) = (self.step_limit(), self.settle(&rust!(step), true), self.shared.time());
-            let finished = only_if(!self.plan.endings.is_empty(), || {
-                rust!(if self.is_done() {
-                    return outcome;
-                })
-            });
+            let finished = self.return_if_done(&rust!());
             let body = rust! {
                 let (mut outcome, mut chain) = (_fsm::Stayed, _fsm::Chain::START);
                 loop {

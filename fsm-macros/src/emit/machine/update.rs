@@ -27,11 +27,7 @@ impl Emitter<'_, '_> {
     fn frame(&self) -> TokenStream {
         let plan = self.plan;
         let decided = only_if(self.chart.rules.iter().any(|rule| matches!(rule.trigger, Trigger::When)), || {
-            let finished = only_if(!plan.endings.is_empty(), || {
-                rust!(if self.is_done() {
-                    return outcome;
-                })
-            });
+            let finished = self.return_if_done(&rust!());
             let decided = self.call("decide", Takes::Step, rust!(), || {
                 Method::new("Tries the `when` rules, outermost state first.", self.decide())
                     .returning(rust!(_fsm::Outcome))
