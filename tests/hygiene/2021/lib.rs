@@ -7,5 +7,5 @@
 
 use ::machines as runtime;
 
-#[path = "../shared/mod.rs"]
-pub mod shared;
+#[path = "../common/mod.rs"]
+pub mod common;

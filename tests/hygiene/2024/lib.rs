@@ -7,8 +7,8 @@
 
 use ::fsm_runtime as runtime;
 
-#[path = "../shared/mod.rs"]
-pub mod shared;
+#[path = "../common/mod.rs"]
+pub mod common;
 
 runtime::fsm! {
     pub machine Unaided {

@@ -67,7 +67,7 @@ crate::runtime::fsm! {
         }
         state Hooks {
             enter { give_up() }
-            update(_) { ::core::unimplemented!() }
+            update(_) { ::core::panic!() }
             exit { ::core::unreachable!() }
             after 1s do give_up();
             when fails do give_up() => Start;
