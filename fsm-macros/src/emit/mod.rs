@@ -13,6 +13,7 @@ macro_rules! rust_at {
 }
 
 mod machine;
+mod record;
 mod shared;
 mod tree;
 

@@ -10,21 +10,21 @@ use crate::{Status, Time};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Saved", into = "Saved"))]
 pub struct Countdown(i64);
 
-/// The nanoseconds or ticks left.
+/// The nanoseconds or ticks left. A countdown that is idle is left out of a snapshot.
 #[cfg(feature = "serde")]
-type Saved = Option<u64>;
+type Saved = u64;
 
 #[cfg(feature = "serde")]
 impl From<Saved> for Countdown {
     fn from(left: Saved) -> Self {
-        left.map(Span::new).map_or(Self::IDLE, Self::new)
+        Self::new(Span::new(left))
     }
 }
 
 #[cfg(feature = "serde")]
 impl From<Countdown> for Saved {
     fn from(countdown: Countdown) -> Self {
-        countdown.0.try_into().ok()
+        countdown.0.try_into().unwrap_or(0)
     }
 }
 
@@ -116,9 +116,8 @@ impl Frame {
     }
 }
 
-/// A field that has no value at some times. An `Option` around an `Option` would not survive a save as JSON.
+/// A field that has no value at some times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Late<T> {
     #[default]
     Unset,

@@ -11,6 +11,7 @@ mod actor;
 mod blends;
 mod charts;
 mod declarations;
+mod fixtures;
 mod nested;
 mod nodes;
 mod random;

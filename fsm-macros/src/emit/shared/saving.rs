@@ -18,15 +18,4 @@ impl Shared<'_, '_> {
             (syn::Error::new(option.span(), message).into_compile_error(), items(true), items(false));
         rust!(#runtime::if_serde! { { #on } else { #error #off } })
     }
-
-    /// Derives `Serialize` and `Deserialize` through the runtime, so that the user's crate needs no `serde` of its own.
-    pub fn derive_serde(&self) -> TokenStream {
-        let (runtime, path) = (&self.runtime, self.runtime_path("serde"));
-        rust!(#[derive(#runtime::serde::Serialize, #runtime::serde::Deserialize)] #[serde(crate = #path)])
-    }
-
-    /// The path of an item of the runtime, as the text that serde's attributes take.
-    pub fn runtime_path(&self, item: &str) -> String {
-        format!("{}::{item}", self.runtime).replace(' ', "")
-    }
 }

@@ -2,26 +2,31 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
+use syn::Attribute;
 
-use super::{Emitter, saving};
+use super::Emitter;
 use crate::emit::shared::{Access, Derives, Storage, doc, generated, marker};
 use crate::model::tree::{Count, Kind, NodeId};
 use crate::model::{FieldId, List, ROOT, Start, StateId};
+use crate::syntax::saving::is_serde;
 
 /// One member of the struct.
 pub struct Member<'t> {
-    of: Of,
+    pub of: Of,
     pub name: &'t Ident,
     attributes: TokenStream,
-    ty: TokenStream,
+    pub ty: TokenStream,
     /// Its value in a tree that has not started.
     pub unstarted: TokenStream,
 }
 
 /// What a member is for.
-enum Of {
-    /// The track with this top, and which of its members it is.
-    Track(NodeId, &'static str),
+#[derive(Clone, Copy)]
+pub enum Of {
+    /// The running node of the track with this top.
+    Running(NodeId),
+    /// Likewise the countdown that its `wait`s share.
+    Wait(NodeId),
     Node(NodeId),
     Field(FieldId),
     Generics,
@@ -34,67 +39,46 @@ impl Emitter<'_, '_> {
         })
     }
 
-    pub fn types(&self, saves: bool) -> TokenStream {
+    pub fn types(&self) -> TokenStream {
         let (header, runtime) = (self.tree.scope.header, &self.shared.runtime);
         let (attributes, visibility, name) = (&header.attributes, &header.visibility, &header.name);
         let about = attributes.docs().next().is_none().then(|| doc("A behaviour tree."));
         let (generics, bounds) = (&header.generics, &header.generics.where_clause);
-        let (serde, keys) = saves.then(|| (self.shared.derive_serde(), saving::keys(self.tree))).unzip();
-        let members = self.members().into_iter().map(|member| {
-            let serde = keys.as_ref().map(|keys| self.saving_of(&member, keys));
-            let Member { name, attributes, ty, .. } = member;
-            rust!(#attributes #serde #name: #ty)
-        });
-        let implemented: &[&str] = if saves { &["Default", "Serialize", "Deserialize"] } else { &["Default"] };
-        let (own, nodes) =
-            (Derives::new(&attributes.passed).attributes(implemented, &[], runtime), self.node_enum(keys.as_ref()));
+        let members =
+            self.members().into_iter().map(|Member { name, attributes, ty, .. }| rust!(#attributes #name: #ty));
+        // An error says so already if it derives serde's traits.
+        let passed = self.passed(&attributes.passed);
+        let own = Derives::new(&passed).attributes(&["Default", "Serialize", "Deserialize"], &[], runtime);
+        let nodes = self.node_enum();
         rust! {
-            #about #serde #own
+            #about #own
             #visibility struct #name #generics #bounds { #(#members,)* }
 
             #nodes
         }
     }
 
-    /// `keys` are the names to save the nodes under.
-    fn node_enum(&self, keys: Option<&List<NodeId, String>>) -> TokenStream {
+    /// The attributes for an item, less those that only the snapshot reads.
+    fn passed(&self, attributes: &[Attribute]) -> Vec<Attribute> {
+        let is_saved = self.tree.scope.header.options.serde.is_present();
+        attributes.iter().filter(|attribute| !(is_saved && is_serde(attribute))).cloned().collect()
+    }
+
+    fn node_enum(&self) -> TokenStream {
         let derives = ["Clone", "Copy", "Debug", "Default", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
-        let (derives, serde) =
-            (Derives::new(&[]).for_part(&derives, &self.shared.runtime), keys.map(|_| self.shared.derive_serde()));
+        let derives = Derives::new(&[]).for_part(&derives, &self.shared.runtime);
         let about = doc(format_args!("The nodes of `{}`, each before its descendants.", self.tree.scope.header.name));
         let variants = self.tree.nodes.entries().map(|(id, node)| {
             let about = doc(if id == ROOT { "Nothing is running.".to_owned() } else { format!("`{}`", node.text()) });
-            let (default, key) = ((id == ROOT).then(|| rust!(#[default])), keys.map(|keys| &keys[id]).into_iter());
-            let variant = &self.names.variants[id];
-            rust!(#about #default #(#[serde(rename = #key)])* #variant,)
+            let (default, variant) = ((id == ROOT).then(|| rust!(#[default])), &self.names.variants[id]);
+            rust!(#about #default #variant,)
         });
         let finished = (self.plan.tracks.len() > 1).then(|| {
             let about = doc("This child of a `parallel` has finished, and waits for the others.");
             rust!(#about Finished,)
         });
         let name = &self.names.node;
-        rust!(#about #derives #serde enum #name { #(#variants)* #finished })
-    }
-
-    /// Whatever a save lacks is as in a tree that has not started, so that it survives adding nodes.
-    fn saving_of(&self, member: &Member, keys: &List<NodeId, String>) -> TokenStream {
-        let key = match member.of {
-            Of::Track(ROOT, _) => member.name.to_string(),
-            Of::Track(top, what) => format!("{what} in {}", keys[top]),
-            Of::Node(id) => keys[id].clone(),
-            Of::Field(id) => {
-                let field = &self.tree.scope.fields[id];
-                if field.syntax.attributes.passed.iter().any(|attribute| attribute.path().is_ident("serde")) {
-                    return TokenStream::new();
-                }
-                let name = &field.name;
-                let key = if field.owner == ROOT { name.clone() } else { format!("{name} in {}", keys[field.owner]) };
-                let unset = self.is_optional[id].then(|| self.shared.runtime_path("Late::default")).into_iter();
-                return rust!(#[serde(rename = #key #(, default = #unset)*)]);
-            }
-            Of::Generics => return rust!(#[serde(skip)]),
-        };
-        rust!(#[serde(rename = #key, default)])
+        rust!(#about #derives enum #name { #(#variants)* #finished })
     }
 
     pub fn members(&self) -> Vec<Member<'_>> {
@@ -104,7 +88,7 @@ impl Emitter<'_, '_> {
         let countdown = || (rust!(#runtime::Countdown), rust!(_fsm::Countdown::IDLE));
         let mut members = Vec::new();
         for (track, names) in self.plan.tracks.iter().zip(&self.names.tracks) {
-            let (running, wait) = (Of::Track(track.top, "running"), Of::Track(track.top, "wait"));
+            let (running, wait) = (Of::Running(track.top), Of::Wait(track.top));
             members.push(member(
                 running,
                 &names.running,
@@ -129,7 +113,8 @@ impl Emitter<'_, '_> {
             members.push(member(Of::Node(id), &self.names.slots[id], about, storage));
         }
         for (id, field) in self.tree.scope.fields.entries() {
-            let (attributes, ty) = (field.syntax.attributes.to_token_stream(), &field.syntax.ty);
+            let passed = self.passed(&field.syntax.attributes.passed);
+            let (attributes, ty) = (rust!(#(#passed)*), &field.syntax.ty);
             let (ty, unstarted) = match field.start {
                 _ if self.is_optional[id] => (rust!(#runtime::Late<#ty>), rust!(_fsm::Late::Unset)),
                 Start::Value(_) => (rust!(#ty), self.splicer().starting_value(id)),

@@ -30,11 +30,12 @@ pub fn tree(plan: &Plan) -> TokenStream {
     let mut emitter = Emitter { tree: plan.tree, plan, shared, names, is_optional: List::default() };
     emitter.is_optional = emitter.optional_fields();
 
-    let (types, api, traits) = (emitter.shared.saveable(|saves| emitter.types(saves)), emitter.api(), emitter.traits());
+    let (types, api, traits) = (emitter.types(), emitter.api(), emitter.traits());
     let (nodes, halts, declared) = (emitter.nodes(), emitter.halts(), emitter.splicer().declared_functions());
     // The editor completes a fragment only if nothing before it changes as it is typed, so what quotes it comes last.
     let own = emitter.implementation(None, &rust!(#api #nodes #halts #declared));
-    let hidden = emitter.shared.hidden(&rust!(#own #traits));
+    let snapshot = emitter.shared.saveable(|saves| if saves { emitter.snapshot_impls() } else { TokenStream::new() });
+    let hidden = emitter.shared.hidden(&rust!(#own #traits #snapshot));
     rust!(#hidden #types)
 }
 

@@ -1,4 +1,5 @@
-//! The snapshots of machines. `docs/saving.md` describes the format, which every later release must read.
+//! The snapshots of machines and trees.
+//! Every later release must read the formats in `docs/saving.md` and `docs/trees.md`.
 //!
 //! Generated code only moves values in and out of records. The format, and what makes a snapshot valid, are here.
 
@@ -6,6 +7,7 @@ mod header;
 mod machine;
 mod record;
 mod timer;
+mod tree;
 
 pub use core::mem::swap;
 pub use core::primitive::u16;
@@ -18,3 +20,4 @@ pub use self::machine::{Keeps, Layout, Loaded, NoEvent, Row, Saved, Slots, Statu
 pub use self::record::{
     Entries, Lookup, Names, Read, ReadWith, Reader, Reading, With, Write, WriteWith, Writing, missing,
 };
+pub use self::tree::{Running, Tree, is_running, load_tree, save_tree, stranded};

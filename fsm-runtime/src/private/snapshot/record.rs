@@ -146,7 +146,7 @@ impl<'de, M: Read<'de, T>, T> Visitor<'de> for Reading<'_, M, T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
-        M::read(self.part, self.record, Reader { map, name: self.name, key: "" })
+        M::read(self.part, self.record, Reader { map, name: self.name, key: "", is_tree: false })
     }
 }
 
@@ -156,6 +156,7 @@ pub struct Reader<A> {
     name: &'static str,
     /// The key whose value is next.
     key: &'static str,
+    is_tree: bool,
 }
 
 enum Key {
@@ -166,13 +167,20 @@ enum Key {
 }
 
 impl<'de, A: MapAccess<'de>> Reader<A> {
+    /// Makes it an error for a tree to have no place for what a node saved. Only such a key has a space.
+    pub fn refuse_unknown_nodes(&mut self) {
+        self.is_tree = true;
+    }
+
     /// The position in `keys` of the next entry. One that is no longer declared is passed over.
     pub fn key(&mut self, keys: &[Names]) -> Result<Option<usize>, A::Error> {
+        let is_tree = self.is_tree;
         let classify = |key: &str| {
-            let exact = keys.iter().position(|names| names.contains(&key));
-            let alike = || keys.iter().position(|names| names.iter().any(|name| is_same_trigger(name, key)));
-            Ok(match (exact.or_else(alike), key.split_once(' ')) {
+            Ok(match (position_of(keys, key), key.split_once(' ')) {
                 (Some(position), _) => Key::Known(position),
+                (None, Some(_)) if is_tree => {
+                    return Err("its node was removed or reworded, and its progress would be lost");
+                }
                 (None, Some(("after" | "every", _))) => Key::Timer,
                 (None, Some(("done", _))) => Key::Done,
                 (None, _) => Key::Field,
@@ -205,6 +213,11 @@ impl<'de, A: MapAccess<'de>> Reader<A> {
     pub fn skip(mut self) -> Result<(), A::Error> {
         self.key(&[]).map(drop)
     }
+}
+
+pub(super) fn position_of(keys: &[Names], key: &str) -> Option<usize> {
+    let exact = keys.iter().position(|names| names.contains(&key));
+    exact.or_else(|| keys.iter().position(|names| names.iter().any(|name| is_same_trigger(name, key))))
 }
 
 /// How the macro spaces an expression is no part of the format.

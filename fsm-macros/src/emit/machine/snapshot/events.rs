@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::super::Emitter;
-use super::record::{Direction, Value, needs_default, read_entries};
+use crate::emit::record::{Direction, Value, needs_default, read_entries};
 use crate::emit::shared::{generated, local, number};
 use crate::model::EventId;
 

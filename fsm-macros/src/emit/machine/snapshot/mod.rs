@@ -2,14 +2,13 @@
 
 mod events;
 mod layout;
-mod record;
 mod states;
 
 use proc_macro2::TokenStream;
 use syn::Attribute;
 
-use self::record::{Direction, Value};
 use super::{Emitter, only_if};
+use crate::emit::record::{Direction, Value};
 use crate::emit::shared::number;
 use crate::model::{Claim, ROOT};
 use crate::plan::Storage;
@@ -22,7 +21,8 @@ impl Emitter<'_, '_> {
                 let states = self.chart.states.ids().flat_map(|state| self.state_values(state));
                 let values: Vec<Value> =
                     states.chain(self.chart.saved_events().flat_map(|event| self.payload_values(event))).collect();
-                let (write, read) = (self.direction(&values, false), self.direction(&values, true));
+                let [write, read] =
+                    [false, true].map(|is_loading| Direction::new(self.chart.header(), &values, is_loading));
                 let items = [
                     self.slots_impl(),
                     self.serialize_impl(&write),

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::super::layout::Member;
 use super::super::{Emitter, only_if};
-use super::record::{Direction, Entry, Value, needs_default, read_entries};
+use crate::emit::record::{Direction, Entry, Value, needs_default, read_entries};
 use crate::emit::shared::{Splicer, local, number};
 use crate::model::{FieldId, ROOT, Start, StateId};
 use crate::syntax::name_of;

@@ -1,15 +1,15 @@
-//! What the records of states and of events have in common: the user's values, and the loop that reads entries.
+//! What the records of states, events and trees have in common: the user's values, and the loop that reads entries.
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use syn::{Generics, Type, parse_quote};
 
-use super::super::{Emitter, only_if};
 use crate::emit::shared::{narrowed, number};
+use crate::syntax::ast::Header;
 use crate::syntax::saving::Saving;
 
-/// A field of a state, of the machine or of a payload.
+/// A field of a state, of the machine, of a payload or of a tree.
 pub struct Value<'v> {
     /// Tells it from every other value of the machine.
     pub id: Literal,
@@ -81,11 +81,8 @@ impl Direction {
         };
         self.implement(&rust!(_snapshot::Read<'_de, #part>), &body)
     }
-}
 
-impl Emitter<'_, '_> {
-    pub(super) fn direction(&self, values: &[Value], is_loading: bool) -> Direction {
-        let header = self.chart.header();
+    pub fn new(header: &Header, values: &[Value], is_loading: bool) -> Self {
         let (mut plain, mut bounds, mut seen) = (header.generics.clone(), Vec::new(), BTreeSet::new());
         for Value { ty, saving, needs_default, .. } in values {
             let used = narrowed(&header.generics, || rust!(#ty));
@@ -109,7 +106,7 @@ impl Emitter<'_, '_> {
             generics.params.insert(0, parse_quote!('_de));
         }
         let (name, arguments) = (&header.name, header.generics.split_for_impl().1);
-        Direction { machine: rust!(#name #arguments), plain, generics }
+        Self { machine: rust!(#name #arguments), plain, generics }
     }
 }
 
@@ -134,10 +131,11 @@ impl Value<'_> {
     pub fn write(&self, reference: &TokenStream) -> TokenStream {
         let Self { id, ty, saving, .. } = self;
         let key = &saving.names[0];
-        only_if(!saving.is_skipped, || match saving.serialize_with {
+        match saving.serialize_with {
+            _ if saving.is_skipped => TokenStream::new(),
             Some(_) => rust!(entries.entry(#key, &_snapshot::With::<Self, &#ty, #id>(#reference, _fsm::PhantomData))?;),
             None => rust!(entries.entry::<#ty>(#key, #reference)?;),
-        })
+        }
     }
 
     pub fn entry(&self) -> Option<Entry> {
