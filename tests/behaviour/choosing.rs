@@ -173,3 +173,33 @@ fn a_guard_sees_the_bindings_of_the_first_alternative_that_matches() {
     assert_eq!(rig.send(DiceEvent::Roll(6, 1)), "one");
     assert_eq!(rig.send(DiceEvent::Roll(2, 1)), "rejected Guard");
 }
+
+#[test]
+fn braces_in_a_guard_may_be_a_struct_and_self_may_be_a_local_methods() {
+    #[derive(Clone, Copy, PartialEq)]
+    struct Spot {
+        x: u8,
+    }
+    fsm! {
+        machine Walker(spot: Spot, x: u8) {
+            events { Look }
+            initial state Lost {
+                on Look if spot == Spot { x } && spot != Spot { x: 0 } && spot == Spot { ..spot } => Near;
+            }
+            state Near {
+                on Look if {
+                    struct Far { x: u8 }
+                    impl Far { fn is_far(&self) -> bool { self.x > 1 } }
+                    Far { x }.is_far()
+                } => Found;
+            }
+            final state Found;
+        }
+    }
+    let spot = Spot { x: 2 };
+    let mut walker = Walker::new(spot, 2);
+    assert!(walker.send(spot, 1, WalkerEvent::Look).is_err());
+    walker.send(spot, 2, WalkerEvent::Look).unwrap();
+    walker.send(spot, 2, WalkerEvent::Look).unwrap();
+    assert!(walker.is_done());
+}

@@ -23,6 +23,10 @@ impl<'a> Resolver<'a> {
     /// `locals` are the bindings in view, which hide fields of the same name.
     pub fn code(&mut self, fragment: &'a Fragment, locals: &[Ident], role: Role) -> Option<Code<'a>> {
         self.check_role(fragment, role).then_some(())?;
+        if let Some((receiver, member)) = fragment.self_member() {
+            self.refuse_self(receiver, member);
+            return None;
+        }
         let is_free = |name: &str| locals.iter().all(|local| name_of(local) != name);
         // It would not compile without the declaration that was skipped.
         let is_lost = |name: &String| self.diagnostics.was_skipped(name) && is_free(name) && !self.is_declared(name);
@@ -38,6 +42,18 @@ impl<'a> Resolver<'a> {
         fields.dedup();
         let is_mentioned = |&index: &usize| fragment.mentions(&self.context[index]) && is_free(&self.context[index]);
         Some(Code { fragment, fields, context: (0..self.context.len()).filter(is_mentioned).collect(), raises })
+    }
+
+    fn refuse_self(&self, receiver: &Ident, member: &Ident) {
+        let name = name_of(member);
+        let fix = if self.fields.contains_key(&name) {
+            format!("fields are in scope by name, as references: write `{member}` or `*{member}`")
+        } else if self.context.contains(&name) {
+            format!("the context is in scope by name: write `{member}`")
+        } else {
+            "the context, and the fields declared around this code, are in scope by name".to_owned()
+        };
+        self.diagnostics.error(receiver.span(), format!("there is no `self` here; {fix}"));
     }
 
     fn is_declared(&self, name: &String) -> bool {
@@ -177,6 +193,12 @@ impl<'a> Resolver<'a> {
         let is_constant = !text.chars().any(char::is_lowercase) && text.chars().any(char::is_uppercase);
         if is_variable || is_constant || syntax::is_keyword(&name.to_string()) {
             return Some(Callee::Rust);
+        }
+        if kind == "guard" && self.events.contains_key(&text) && text.starts_with(char::is_uppercase) {
+            let message =
+                format!("`{name}` is an event, not a guard; a rule that waits for it starts with `on {name}`");
+            self.diagnostics.error(name.span(), message);
+            return None;
         }
         if arguments.is_some() {
             return Some(Callee::Function(text));

@@ -1,6 +1,6 @@
 //! Finds where a Rust expression ends, without parsing it.
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenTree};
 use syn::Result;
 
 use super::cursor::Cursor;
@@ -30,6 +30,7 @@ impl Cursor<'_> {
         let mut after_operand = false;
         // The `if`, `match`, `while` and `for` keywords whose blocks are still to come.
         let mut open_heads = 0_usize;
+        let mut has_heads = false;
         while let Some(tree) = self.peek(ahead) {
             let mut length = 1;
             match tree {
@@ -42,12 +43,13 @@ impl Cursor<'_> {
                     "as" => after_operand = false,
                     "in" if open_heads > 0 => after_operand = false,
                     _ if after_operand => break,
-                    "if" | "match" | "while" | "for" => open_heads += 1,
+                    "if" | "match" | "while" | "for" => (open_heads, has_heads) = (open_heads + 1, true),
                     "mut" | "const" | "let" | "move" | "async" | "unsafe" | "loop" | "return" | "dyn" | "ref" => {}
                     _ => after_operand = true,
                 },
                 TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && after_operand => {
-                    if open_heads == 0 && until.block {
+                    // After `if let Hit { .. }`, the count cannot tell which block is whose.
+                    if open_heads == 0 && until.block || !has_heads && !self.is_struct_literal(ahead, group) {
                         break;
                     }
                     open_heads = open_heads.saturating_sub(1);
@@ -80,6 +82,21 @@ impl Cursor<'_> {
         ahead - start
     }
 
+    /// Whether the `block` that is `ahead` tokens on could hold the fields of a struct that is named before it.
+    fn is_struct_literal(&self, ahead: usize, block: &Group) -> bool {
+        let is_named = match self.peek(ahead - 1) {
+            Some(TokenTree::Group(name)) => name.delimiter() == Delimiter::None,
+            name => matches!(name, Some(TokenTree::Ident(_))),
+        };
+        let inner = self.inside(block);
+        let is_shorthand = inner.peek(1).is_none() || inner.is_punct(1, ",");
+        is_named
+            && (inner.is_punct(1, ":") && !inner.is_punct(1, "::")
+                || inner.is_punct(0, "..")
+                || inner.is_punct(0, "#")
+                || is_shorthand && !self.word(ahead - 1).starts_with(char::is_lowercase))
+    }
+
     /// The number of tokens in `|a, b|`, with its return type.
     fn closure_head_length(&self, start: usize) -> usize {
         let find = |from: usize, found: &dyn Fn(usize) -> bool| {
@@ -93,7 +110,7 @@ impl Cursor<'_> {
 }
 
 /// How many expressions the parentheses of a call hold.
-pub fn count_arguments(arguments: &proc_macro2::Group) -> usize {
+pub fn count_arguments(arguments: &Group) -> usize {
     let diagnostics = crate::diagnostics::Diagnostics::default();
     let mut cursor = Cursor::new(arguments.stream(), arguments.span(), &diagnostics);
     let mut count = 0;

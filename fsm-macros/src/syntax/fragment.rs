@@ -22,6 +22,8 @@ pub struct Fragment {
     pub may_diverge: bool,
     /// An `.await` outside any `async` block.
     pub awaits: Option<Span>,
+    /// The two names of the first `self.member`.
+    self_member: Option<Box<(Ident, Ident)>>,
 }
 
 /// A name that may be a variable.
@@ -58,6 +60,7 @@ impl Fragment {
             may_diverge: false,
             calls: false,
             awaits: None,
+            self_member: None,
         };
         fragment.scan(&trees, Place { depth: 0, is_certain: true, in_async_block: false })?;
         if fragment.mentions("move") {
@@ -72,6 +75,11 @@ impl Fragment {
 
     pub fn mentions(&self, name: &str) -> bool {
         self.mentions.iter().any(|mention| mention.name == name)
+    }
+
+    /// A `self.member` that cannot belong to a method that the fragment declares.
+    pub fn self_member(&self) -> Option<&(Ident, Ident)> {
+        self.self_member.as_deref().filter(|_| !self.mentions("fn"))
     }
 
     /// Whether it is only literals and paths, which a `const fn` can evaluate.
@@ -126,6 +134,11 @@ impl Fragment {
                         self.may_return |= name == "return";
                         self.may_diverge |= name == "loop" || is_function_call(&name, trees.get(index + 1));
                         in_async_block |= name == "async";
+                        if let ("self", true, Some(TokenTree::Ident(member))) =
+                            (name.as_str(), punct(Some(index + 1), '.'), trees.get(index + 2))
+                        {
+                            self.self_member.get_or_insert_with(|| Box::new((ident.clone(), member.clone())));
+                        }
                         self.mentions.push(Mention { name, may_move: !punct(Some(index + 1), '.') });
                     }
                 }

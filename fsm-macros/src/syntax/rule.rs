@@ -81,6 +81,8 @@ fn effect(cursor: &mut Cursor, clock: &Clock) -> Result<Effect> {
     let mut effect = Effect::default();
     if cursor.eat_word("do").is_some() {
         effect.actions = cursor.actions()?;
+    } else if cursor.is_group(0, Delimiter::Brace) {
+        return Err(Error::new(cursor.span(), "a rule's actions follow `do`; write `do` before this block"));
     }
     if cursor.is_punct(0, "->") {
         let arrow: TokenStream = cursor.take(2).into_iter().collect();
