@@ -63,6 +63,21 @@ pub const fn attempt<T, E>(result: Result<T, E>) -> Result<T, E> {
     result
 }
 
+/// A context parameter that is not a reference.
+#[diagnostic::on_unimplemented(
+    message = "a context parameter is a reference or a `Copy` value, and `{Self}` is not `Copy`",
+    label = "write `&mut {Self}`, or `&{Self}` if it is only read"
+)]
+pub trait ByValue: Copy {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> ByValue for T {}
+
+#[inline(always)]
+pub const fn by_value<T: ByValue>(parameter: &T) -> T {
+    *parameter
+}
+
 /// The active leaves of a machine that can have `N` at once.
 pub type Leaves<S, const N: usize> = core::iter::Flatten<core::array::IntoIter<Option<S>, N>>;
 

@@ -2,6 +2,7 @@
 
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, Span, TokenStream};
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Lifetime, Type, TypeParamBound};
 
@@ -117,6 +118,14 @@ impl<'a> Context<'a> {
         let bind = |&index: &usize| {
             let (name, member) = (&self.declared[index].name, syn::Index::from(index));
             let value = match (self.declared.len(), self.is_mutable(index)) {
+                // Every use fails alike, and at the type, so rustc reports a type that is not `Copy` once.
+                (count, _) if !matches!(self.types[index], Type::Reference(_)) => {
+                    let place = self.declared[index].ty.span();
+                    let member = syn::Index { span: place, ..member };
+                    let reference =
+                        if count == 1 { rust_at!(place, &*context) } else { rust_at!(place, &context.#member) };
+                    rust_at!(place, _fsm::by_value(#reference))
+                }
                 (1, true) => rust!(&mut *context),
                 (1, false) => rust!(*context),
                 (_, true) => rust!(&mut *context.#member),
