@@ -224,3 +224,19 @@ fn the_longest_frame_saturates_instead_of_wrapping() {
     clock.update(&mut 0, u64::MAX);
     assert!(clock.is_done());
 }
+
+#[test]
+fn a_bare_whole_number_is_seconds_when_time_is_a_float() {
+    fsm! {
+        #[fsm(time = f32)]
+        machine Egg {
+            initial state Raw { after 5 => Soft; }
+            state Soft { after 5.0 => Hard; }
+            final state Hard;
+        }
+    }
+    let mut egg = Egg::new();
+    assert_eq!(egg.next_deadline(), Some(5.0));
+    egg.update(5.0);
+    assert_eq!((egg.state(), egg.next_deadline()), (EggState::Soft, Some(5.0)));
+}

@@ -8,8 +8,9 @@ use super::expression::Until;
 use super::fragment::Fragment;
 use super::options::Clock;
 
+const SECOND: u64 = 1_000_000_000;
 const UNITS: [(&str, u64); 5] =
-    [("us", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000), ("h", 3_600_000_000_000)];
+    [("us", 1_000), ("ms", 1_000_000), ("s", SECOND), ("min", 60_000_000_000), ("h", 3_600_000_000_000)];
 const UNIT_NAMES: &str = "`us`, `ms`, `s`, `min` or `h`";
 /// Where the runtime's timers saturate.
 const LONGEST_NANOS: f64 = 4.6e18;
@@ -34,6 +35,7 @@ impl Length {
             ));
         };
         let (literal, span) = (Lit::new(literal.clone()), literal.span());
+        let is_bare = !is_unit(cursor.word(0)) && !is_spelt_unit(cursor.word(0));
         let units = match (literal_nanos(&literal), &literal, clock) {
             (Some(Ok(_)), _, Clock::Ticks { ty, nanos: None }) => {
                 let message = format!("the length of a tick is not known; write `#[fsm(time = {ty}, tick = 1ms)]`");
@@ -43,10 +45,11 @@ impl Length {
                 Ok(1)
             }
             (Some(nanos), ..) => nanos.and_then(|nanos| in_units(nanos, clock, span)),
-            (None, Lit::Int(ticks), Clock::Ticks { .. }) if !is_unit(cursor.word(0)) => ticks.base10_parse(),
-            (None, Lit::Float(_), Clock::Seconds(_)) if !is_unit(cursor.word(0)) => {
+            (None, Lit::Int(ticks), Clock::Ticks { .. }) if is_bare => ticks.base10_parse(),
+            (None, Lit::Float(_), Clock::Seconds(_)) if is_bare => {
                 return Ok(Self::Expression(fragment));
             }
+            (None, Lit::Int(seconds), Clock::Seconds(_)) if is_bare => scaled(seconds.base10_digits(), SECOND, span),
             (None, Lit::Int(number), _) => Err(missing_unit(cursor, number.base10_digits(), span)),
             (None, Lit::Float(number), _) => Err(missing_unit(cursor, number.base10_digits(), span)),
             (None, ..) => Err(Error::new(span, "expected a time, such as `500ms`")),
@@ -90,9 +93,14 @@ pub fn literal_nanos(literal: &Lit) -> Option<Result<u64>> {
     let Some(&(_, unit)) = UNITS.iter().find(|&&(name, _)| name == suffix) else {
         return Some(Err(Error::new(literal.span(), format!("unknown unit `{suffix}`; use {UNIT_NAMES}"))));
     };
+    Some(scaled(digits, unit, literal.span()))
+}
+
+/// The nanoseconds in a number of `unit`s.
+fn scaled(digits: &str, unit: u64, span: Span) -> Result<u64> {
     let nanos = digits.parse::<f64>().ok().map(|number| (number * unit as f64).round());
     let nanos = nanos.filter(|nanos| (0.0..LONGEST_NANOS).contains(nanos)).map(|nanos| nanos as u64);
-    Some(nanos.ok_or_else(|| Error::new(literal.span(), "a time must be shorter than 145 years")))
+    nanos.ok_or_else(|| Error::new(span, "a time must be shorter than 145 years"))
 }
 
 fn in_units(nanos: u64, clock: &Clock, span: Span) -> Result<u64> {
@@ -115,13 +123,17 @@ fn is_unit(word: &str) -> bool {
     UNITS.iter().any(|&(name, _)| name == word)
 }
 
+fn is_spelt_unit(word: &str) -> bool {
+    ["sec", "mil", "mic", "min", "hour"].iter().any(|spelt| word.starts_with(spelt))
+}
+
 fn missing_unit(cursor: &mut Cursor, number: &str, span: Span) -> Error {
     let unit = cursor.word(0).to_owned();
     if is_unit(&unit) {
         cursor.skip(1);
         return Error::new(span, format!("write the unit without a space: `{number}{unit}`"));
     }
-    if ["sec", "mil", "mic", "min", "hour"].iter().any(|spelt| unit.starts_with(spelt)) {
+    if is_spelt_unit(&unit) {
         return Error::new(cursor.step(1), format!("unknown unit `{unit}`; use {UNIT_NAMES}, without a space"));
     }
     Error::new(span, format!("this time needs a unit, as in `{number}s`; use {UNIT_NAMES}"))
