@@ -161,20 +161,26 @@ fsm! {
 #[test]
 fn a_chain_of_always_rules_stops_at_the_limit_and_names_the_state() {
     assert_eq!(Rig::<Wild>::new().send(WildEvent::Spin(45)), "-Quiet, +Spinning");
-    assert_panics(&["`Wild`", "`Spinning`", "step_limit = 50"], || Rig::<Wild>::new().send(WildEvent::Spin(55)));
+    assert_panics(&["`Wild`", "`Spinning`", "more than 50 steps with `#[fsm(step_limit = …)]`"], || {
+        Rig::<Wild>::new().send(WildEvent::Spin(55))
+    });
 }
 
 #[test]
 fn a_chain_of_raised_events_stops_at_the_limit_and_the_machine_can_go_on() {
     let mut rig = Rig::<Wild>::after([WildEvent::Echo]);
-    assert_panics(&["`Wild`", "`Echoing`", "step_limit = 50"], || rig.send(WildEvent::Echo));
+    assert_panics(&["`Wild`", "`Echoing`", "more than 50 steps with `#[fsm(step_limit = …)]`"], || {
+        rig.send(WildEvent::Echo)
+    });
     assert_eq!(rig.send(WildEvent::Calm), "-Echoing, +Quiet");
 }
 
 #[test]
 fn raising_more_than_the_queue_holds_panics_and_names_the_option() {
     assert_eq!(Rig::<Wild>::new().send(WildEvent::Burst(3)), "tick, tick, tick");
-    assert_panics(&["`Wild`", "`Quiet`", "queue = 3"], || Rig::<Wild>::new().send(WildEvent::Burst(4)));
+    assert_panics(&["`Wild`", "`Quiet`", "more than 3 with `#[fsm(queue = …)]`"], || {
+        Rig::<Wild>::new().send(WildEvent::Burst(4))
+    });
 }
 
 #[test]
@@ -190,8 +196,10 @@ fn the_limits_are_eight_events_and_ten_thousand_steps_by_default() {
         }
     }
     assert_eq!(Rig::<Plain>::new().send(PlainEvent::Burst(8)), "");
-    assert_panics(&["queue = 8"], || Rig::<Plain>::new().send(PlainEvent::Burst(9)));
-    assert_panics(&["`Only`", "step_limit = 10000"], || Rig::<Plain>::new().set(&["spin"]).send(PlainEvent::Tick));
+    assert_panics(&["more than 8 with `#[fsm(queue = …)]`"], || Rig::<Plain>::new().send(PlainEvent::Burst(9)));
+    assert_panics(&["`Only`", "more than 10000 steps with `#[fsm(step_limit = …)]`"], || {
+        Rig::<Plain>::new().set(&["spin"]).send(PlainEvent::Tick)
+    });
 }
 
 #[test]

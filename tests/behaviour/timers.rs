@@ -162,7 +162,9 @@ fn a_cycle_of_zero_length_timers_stops_at_the_limit() {
     }
     // Steps that let time pass do not count against the limit.
     assert_eq!(Busy::new(ms(1)).update(ms(1), ms(100)), Outcome::Moved);
-    assert_panics(&["`Busy`", "`Spinning`", "step_limit = 20"], || Busy::new(ms(0)).update(ms(0), ms(1)));
+    assert_panics(&["`Busy`", "`Spinning`", "more than 20 steps with `#[fsm(step_limit = …)]`"], || {
+        Busy::new(ms(0)).update(ms(0), ms(1))
+    });
 }
 
 /// Declares `Clock`, which waits 7 s in `Literal` and then `length` in `Computed`, and adds up each `dt`.

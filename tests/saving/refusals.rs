@@ -94,7 +94,7 @@ fn events_that_cannot_be_kept() {
     refused(
         fighting(),
         |saved| saved["deferred"] = vec![json!({ "Ping": {} }); 9].into(),
-        "the snapshot has more than 8 deferred events; raise `#[fsm(queue = 8)]`",
+        "the snapshot has more than 8 deferred events; make room for more with `#[fsm(queue = …)]`",
     );
 }
 

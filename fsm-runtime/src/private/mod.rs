@@ -124,7 +124,8 @@ pub fn not_started(field: &str) -> ! {
 pub fn runaway<M: Machine>(machine: &M, limit: u32) -> ! {
     panic!(
         "`{}` took {limit} steps in one call without coming to rest, and is in state `{}`: break the cycle of \
-         `always` rules, raised events or zero-length timers, or raise `#[fsm(step_limit = {limit})]`",
+         `always` rules, raised events or zero-length timers, or allow more than {limit} steps with \
+         `#[fsm(step_limit = …)]`",
         M::CHART.name(),
         machine.state(),
     )
@@ -134,7 +135,8 @@ pub fn runaway<M: Machine>(machine: &M, limit: u32) -> ! {
 #[cold]
 pub fn overflow<M: Machine>(machine: &M, capacity: usize) -> ! {
     panic!(
-        "`{}` has more than {capacity} raised events waiting, and is in state `{}`: raise `#[fsm(queue = {capacity})]`",
+        "`{}` has more than {capacity} raised events waiting, and is in state `{}`: raise fewer, or make room for \
+         more than {capacity} with `#[fsm(queue = …)]`",
         M::CHART.name(),
         machine.state(),
     )

@@ -82,7 +82,7 @@ impl<'de, M: Read<'de, Option<E>>, T: Slots, E, const QUEUE: usize> Collect<'de>
     fn add<X: Error>(&mut self, ListedEvent(event, _): Self::Item) -> Result<(), X> {
         if self.0.is_full() {
             return Err(refusal!(
-                "the snapshot has more than {QUEUE} deferred events; raise `#[fsm(queue = {QUEUE})]`"
+                "the snapshot has more than {QUEUE} deferred events; make room for more with `#[fsm(queue = …)]`"
             ));
         }
         event.into_iter().for_each(|event| self.0.push(event));
