@@ -195,7 +195,7 @@ const _: () = {
                 #[allow(unused_variables)]
                 let at = &mut *context.0;
                 #[allow(unused_variables)]
-                let player = context.1;
+                let player = _fsm::by_value(&context.1);
                 self._sees_player(at, player)
             } {
                 if hooks.allow(context, MonsterState::Patrol, MonsterState::Chase) {
@@ -269,7 +269,7 @@ const _: () = {
                 #[allow(unused_variables)]
                 let at = &mut *context.0;
                 #[allow(unused_variables)]
-                let player = context.1;
+                let player = _fsm::by_value(&context.1);
                 at.distance(SPAWN) > LEASH || !(self._sees_player(at, player))
             } {
                 if hooks.allow(context, MonsterState::Chase, MonsterState::GoHome) {
@@ -341,7 +341,7 @@ const _: () = {
                 #[allow(unused_variables)]
                 let at = &mut *context.0;
                 #[allow(unused_variables)]
-                let player = context.1;
+                let player = _fsm::by_value(&context.1);
                 { at.approach(player, RUN * dt) };
             }
         }
