@@ -42,3 +42,19 @@ crate::runtime::fsm! {
         final state Kept { let text: &'a str; }
     }
 }
+
+crate::runtime::fsm! {
+    /// A saved tree, with names that its generated code uses too.
+    #[fsm(crate = crate::runtime, serde)]
+    pub tree SavedTree(limit: u8) {
+        /// Has no starting value.
+        let tree: u8;
+        /// Starts late.
+        #[serde(default)]
+        let not_started: u8 = limit;
+        cooldown 1s {
+            let part: u8 = *tree + *not_started;
+            repeat 2 { parallel any { timeout 1s { wait 2s; } while *part > 0 { wait 1s; } } }
+        }
+    }
+}
