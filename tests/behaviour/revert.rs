@@ -289,3 +289,151 @@ fn history_finds_fields_that_the_revert_memory_holds() {
     let trace = Rig::<Album>::after([Page(1), Close, Cover, Close]).send(ResumePages);
     assert_eq!(trace, "-Shut, +Open, +Pages, 1, +Photo");
 }
+
+fsm! {
+    machine Hero(log: &mut Log) {
+        events { Step, Hit, Pause, Resume, Restart }
+        initial state Play {
+            on Pause => Paused;
+            initial state Walk {
+                let steps: Rc<u32> = Rc::new(0);
+                on Step do { *steps = Rc::new(**steps + 1) };
+                on Hit => Stun;
+            }
+            state Stun { after 1s => revert; }
+        }
+        state Paused { on Resume => history Play; on Restart => Play; }
+    }
+}
+
+#[test]
+fn a_state_that_history_restores_keeps_its_way_back_and_the_fields_there() {
+    use HeroEvent::*;
+    let mut rig = Rig::<Hero>::after([Step, Step, Hit, Pause, Resume, Pause, Resume]);
+    assert_eq!(rig.update(1000), "-Stun, +Walk");
+    assert_eq!(*rig.machine.as_walk().unwrap().steps, 2);
+}
+
+#[test]
+fn the_way_back_is_dropped_once_history_no_longer_keeps_its_state() {
+    let mut rig = Rig::<Hero>::new();
+    let steps = Rc::clone(&rig.machine.as_walk().unwrap().steps);
+    for (event, held) in [(HeroEvent::Hit, 1), (HeroEvent::Pause, 1), (HeroEvent::Restart, 0)] {
+        rig.send(event);
+        assert_eq!(Rc::strong_count(&steps) - 1, held);
+    }
+}
+
+fsm! {
+    machine Quest(log: &mut Log) {
+        events { Start, Talk, Ask, Pause, Shallow, Deep, Back, Quit }
+        initial state Title { on Start => World; on Deep => deep history World; }
+        state World {
+            on Pause => Menu;
+            on Quit => revert;
+            initial state Roam { on Talk => Dialog; }
+            state Dialog {
+                on Back => revert;
+                initial state Greet { on Ask => Answer; on Quit => revert; }
+                state Answer { on Back => revert; }
+            }
+        }
+        state Menu { on Shallow => history World; on Deep => deep history World; on Back => revert; }
+    }
+}
+
+#[test]
+fn deep_history_keeps_the_way_back_at_every_level() {
+    use QuestEvent::*;
+    let mut rig = Rig::<Quest>::after([Start, Talk, Ask, Pause, Deep]);
+    assert_eq!(rig.send(Back), "-Answer, +Greet");
+    assert_eq!(rig.send(Back), "-Greet, -Dialog, +Roam");
+}
+
+#[test]
+fn what_a_history_transition_builds_afresh_returns_to_where_it_began() {
+    use QuestEvent::*;
+    let resumed = || Rig::<Quest>::after([Start, Talk, Ask, Pause, Shallow]);
+    assert_eq!(resumed().send(Quit), "-Greet, -Dialog, -World, +Menu");
+    assert_eq!(resumed().send(Back), "-Greet, -Dialog, +Roam");
+    assert_eq!(Rig::<Quest>::after([Start, Pause, Deep]).send(Quit), "-Roam, -World, +Menu");
+}
+
+#[test]
+fn an_outer_revert_leaves_a_state_in_history_its_way_back() {
+    use QuestEvent::*;
+    let mut rig = Rig::<Quest>::after([Start, Talk, Ask, Quit]);
+    assert_eq!(rig.states(), "Title");
+    rig.send(Deep);
+    assert_eq!(rig.send(Back), "-Answer, +Greet");
+}
+
+#[test]
+fn each_region_keeps_its_way_back_in_history_while_another_state_reverts() {
+    fsm! {
+        machine Puppet(log: &mut Log) {
+            events { Hit, Pause, Help, Resume, Back }
+            initial parallel state Both {
+                on Pause => Paused;
+                state Legs { initial state Walk { on Hit => Down; } state Down { on Back => revert; } }
+                state Arms { initial state Hold { on Hit => Limp; } state Limp { on Back => revert; } }
+            }
+            state Paused { on Help => Manual; on Resume => deep history Both; }
+            state Manual { on Back => revert; }
+        }
+    }
+    use PuppetEvent::*;
+    let mut rig = Rig::<Puppet>::after([Hit, Pause, Help, Back, Resume]);
+    assert_eq!(rig.states(), "Down Limp");
+    rig.send(Back);
+    assert_eq!(rig.states(), "Walk Hold");
+}
+
+#[test]
+fn a_state_whose_revert_left_its_parent_is_restored_with_no_way_back() {
+    fsm! {
+        machine Visit(log: &mut Log) {
+            events { Peek, Resume, Back }
+            initial state Outside { on Peek => Porch; on Resume => history House; }
+            state House { initial state Hall { on Back => Outside; } state Porch { on Back => revert else Hall; } }
+        }
+    }
+    use VisitEvent::*;
+    assert_eq!(Rig::<Visit>::after([Peek, Back, Resume]).send(Back), "-Porch, +Hall");
+}
+
+fsm! {
+    #[fsm(revert)]
+    machine Editor(log: &mut Log) {
+        events { Open, Ask, Close, Resume, Back, Quit }
+        initial state Home { on Open => File; on Resume => history File; }
+        state File {
+            on Close => Home;
+            on Quit => revert;
+            initial state Text { on Ask => Prompt; }
+            state Prompt { on Back => revert; }
+        }
+    }
+}
+
+#[test]
+fn the_revert_call_undoes_a_history_transition_and_a_rule_does_not() {
+    use EditorEvent::*;
+    let resumed = || Rig::<Editor>::after([Open, Ask, Close, Resume]);
+    assert_eq!(resumed().send(Back), "-Prompt, +Text");
+    let Rig { mut machine, mut log } = resumed();
+    for expected in [EditorState::Home, EditorState::Prompt, EditorState::Text] {
+        assert_eq!(machine.previous(), Some(expected));
+        machine.revert(&mut log).unwrap();
+        assert_eq!(machine.state(), expected);
+    }
+}
+
+#[test]
+fn the_revert_call_does_not_see_an_undone_transition_that_is_kept_for_history() {
+    use EditorEvent::*;
+    let mut rig = Rig::<Editor>::after([Open, Ask, Quit]);
+    assert_eq!(rig.machine.previous(), None);
+    rig.send(Resume);
+    assert_eq!(rig.send(Back), "-Prompt, +Text");
+}

@@ -113,3 +113,27 @@ fn saving_and_loading_allocate_nothing() {
     });
     assert_eq!(counted.count_total, 0);
 }
+
+#[test]
+fn a_state_saved_in_history_keeps_its_way_back() {
+    fsm! {
+        #[fsm(serde)]
+        machine Hero {
+            events { Hit, Pause, Resume }
+            initial state Play {
+                on Pause => Paused;
+                initial state Walk { let hits: u8 = 0; on Hit do { *hits += 1 } => Stun; }
+                state Stun { after 1s => revert; }
+            }
+            state Paused { on Resume => history Play; }
+        }
+    }
+    let mut paused = Hero::new();
+    paused.send(HeroEvent::Hit).unwrap();
+    paused.send(HeroEvent::Pause).unwrap();
+    for mut hero in loaded::<Hero>(&paused) {
+        hero.send(HeroEvent::Resume).unwrap();
+        hero.update(ms(1000));
+        assert_eq!(hero.as_walk().unwrap().hits, 1);
+    }
+}

@@ -25,14 +25,26 @@ impl Chart<'_> {
         position(state)..position(self.states[state].last)
     }
 
-    /// The reverting states that a route can enter from outside, so that they return to where it began.
+    /// The states whose history can restore `state`, which then still has its return point.
+    pub fn keepers(&self, state: StateId) -> impl Iterator<Item = StateId> {
+        self.lineage(state).skip(1).filter(move |&owner| self.keeps(owner, state))
+    }
+
+    /// Whether the history of `owner` reaches down to `state`, which is below it.
+    fn keeps(&self, owner: StateId, state: StateId) -> bool {
+        self.states[owner].has_deep_history
+            || self.states[owner].has_history && self.states[state].parent == Some(owner)
+    }
+
+    /// Whether a state can be parked: not active, but kept by history.
+    pub fn can_park(&self, state: StateId) -> bool {
+        self.keepers(state).next().is_some()
+    }
+
+    /// The reverting states that a route can build from outside, so that they return to where it began.
     pub fn interruptions(&self, route: &Route) -> Vec<StateId> {
-        if route.way == Way::Revert || self.reverting.is_empty() {
-            return Vec::new();
-        }
-        let known = route.entered.iter().filter(|state| self.reverting.binary_search(state).is_ok());
-        let restored = route.restored_below.map_or(&[][..], |below| &self.reverting[self.reverting_below(below)]);
-        known.chain(restored).copied().filter(|&state| !self.is_within(route.source, state)).collect()
+        let reverting = route.built().filter(|state| self.reverting.binary_search(state).is_ok());
+        reverting.filter(|&state| !self.is_within(route.source, state)).collect()
     }
 
     /// Whether a route can add a return point.
@@ -81,7 +93,7 @@ impl Chart<'_> {
                 chains.ways_in.entry(state).or_default().insert((route.source, route.domain));
             }
         }
-        let longest = chains.held_below(ROOT, ROOT, None, 0);
+        let longest = chains.held_at_once();
         if chains.is_unbounded || self.remembers_all() {
             DEFAULT_DEPTH
         } else {
@@ -101,8 +113,24 @@ struct Chains<'c, 'a> {
 }
 
 impl Chains<'_, '_> {
-    /// The most points that the states below `domain` hold while `source` is active and `absent` is not.
-    fn held_below(&mut self, domain: StateId, source: StateId, absent: Option<StateId>, level: usize) -> usize {
+    /// What a state with history keeps holds its points whether it is active or not, so it counts apart from the rest.
+    fn held_at_once(&mut self) -> usize {
+        let chart = self.chart;
+        let owners: BTreeSet<StateId> = chart.reverting.iter().flat_map(|&state| chart.keepers(state)).collect();
+        let rest = self.held_below(ROOT, ROOT, None, &|state| !chart.can_park(state), 0);
+        let kept = |owner| self.held_below(owner, owner, None, &|state| chart.keeps(owner, state), 0);
+        owners.into_iter().map(kept).fold(rest, usize::saturating_add)
+    }
+
+    /// The most points held by the states below `domain` that count, while `source` is active and `absent` is not.
+    fn held_below(
+        &mut self,
+        domain: StateId,
+        source: StateId,
+        absent: Option<StateId>,
+        counts: &dyn Fn(StateId) -> bool,
+        level: usize,
+    ) -> usize {
         let chart = self.chart;
         let mut candidates = &chart.reverting[chart.reverting_below(domain)];
         let only = chart.child_toward(domain, source).filter(|_| !chart.is_parallel(domain));
@@ -116,8 +144,8 @@ impl Chains<'_, '_> {
                 break;
             }
             if Some(child) != absent {
-                let own = if candidates[0] == child { self.length(child, level + 1) } else { 0 };
-                let total = own.saturating_add(self.held_below(child, source, absent, level + 1));
+                let own = if candidates[0] == child && counts(child) { self.length(child, level + 1) } else { 0 };
+                let total = own.saturating_add(self.held_below(child, source, absent, counts, level + 1));
                 held = if chart.is_parallel(domain) { held.saturating_add(total) } else { held.max(total) };
             }
             candidates = &candidates[candidates.partition_point(|&state| chart.is_within(state, child))..];
@@ -138,7 +166,8 @@ impl Chains<'_, '_> {
         }
         self.lengths.insert(state, None);
         let ways_in = self.ways_in.remove(&state).unwrap_or_default();
-        let behind = ways_in.into_iter().map(|(source, domain)| self.held_below(domain, source, Some(state), level));
+        let behind =
+            ways_in.into_iter().map(|(source, domain)| self.held_below(domain, source, Some(state), &|_| true, level));
         let length = behind.max().map_or(0, |behind| behind.saturating_add(1));
         self.lengths.insert(state, Some(length));
         length

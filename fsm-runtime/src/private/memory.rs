@@ -34,7 +34,7 @@ impl<const BYTES: usize> Set<BYTES> {
     }
 
     #[inline]
-    fn with(self, other: Self) -> Self {
+    pub fn with(self, other: Self) -> Self {
         Self(core::array::from_fn(|byte| self.0[byte] | other.0[byte]))
     }
 }
@@ -49,7 +49,7 @@ pub struct ReturnPoint<T, S, const BYTES: usize> {
     pub domain: Domain,
     /// The reverting states that it left.
     pub left: Set<BYTES>,
-    /// The reverting states that it entered from outside, and that therefore return here.
+    /// The reverting states that it built from outside, and that therefore return here.
     pub entered: Set<BYTES>,
 }
 
@@ -57,6 +57,17 @@ impl<T, S, const BYTES: usize> ReturnPoint<T, S, BYTES> {
     #[inline]
     pub const fn new(saved: T, leaf: S, domain: Domain, left: Set<BYTES>, entered: Set<BYTES>) -> Self {
         Self { saved, leaf, domain, left, entered }
+    }
+
+    /// Whether one of `seekers` returns here. If so, the states that this point restores seek an older one instead.
+    #[inline]
+    fn serves(&self, seekers: &mut Set<BYTES>) -> bool {
+        let others = seekers.without(self.entered);
+        let serves = others != *seekers;
+        if serves {
+            *seekers = others.with(self.left);
+        }
+        serves
     }
 }
 
@@ -78,29 +89,21 @@ impl<T, S, const BYTES: usize, const DEPTH: usize> Memory<T, S, BYTES, DEPTH> {
         self.points.push(point);
     }
 
-    /// Adds a point if a state returns to it, and drops those that no chain of reverts from `active` leads to.
+    /// Adds a point if a state returns to it, and drops those that no chain of reverts from `holders` leads to.
     #[inline]
-    pub fn record(&mut self, point: ReturnPoint<T, S, BYTES>, active: Set<BYTES>) {
+    pub fn record(&mut self, point: ReturnPoint<T, S, BYTES>, holders: Set<BYTES>) {
         if point.entered == Set::EMPTY {
-            self.prune(active);
+            self.prune(holders);
         } else {
-            self.prune(active.without(point.entered).with(point.left));
+            self.prune(holders.without(point.entered).with(point.left));
             self.push(point);
         }
     }
 
-    /// Drops the points that no chain of reverts from `active` leads to.
+    /// Drops the points that no chain of reverts leads to from `holders`, the states that are active or kept by history.
     #[inline]
-    pub fn prune(&mut self, active: Set<BYTES>) {
-        let mut wanted = active;
-        self.points.retain_newest_first(|_, point| {
-            let others = wanted.without(point.entered);
-            let is_wanted = others != wanted;
-            if is_wanted {
-                wanted = others.with(point.left);
-            }
-            is_wanted
-        });
+    pub fn prune(&mut self, mut holders: Set<BYTES>) {
+        self.points.retain_newest_first(|_, point| point.serves(&mut holders));
     }
 
     /// The newest point for which `test` holds, with its position.
@@ -128,8 +131,26 @@ impl<T, S, const BYTES: usize, const DEPTH: usize> Memory<T, S, BYTES, DEPTH> {
     /// Removes the point at `index`, and the newer ones that returning to it undoes.
     #[inline]
     pub fn take(&mut self, index: usize) -> T {
-        let Some(taken) = self.points.remove(index) else { super::impossible() };
-        self.points.retain_newest_first(|position, point| position < index || !taken.domain.contains(point.domain));
+        let taken = self.take_alone(index);
+        self.drop_undone(index, taken.domain, Set::EMPTY);
         taken.saved
+    }
+
+    /// Removes the point at `index`. The states that it restores get back the points that they had then.
+    #[inline]
+    pub fn take_alone(&mut self, index: usize) -> ReturnPoint<T, S, BYTES> {
+        let Some(taken) = self.points.remove(index) else { super::impossible() };
+        for newer in self.points.iter_mut().skip(index) {
+            newer.entered = newer.entered.without(taken.left);
+        }
+        taken
+    }
+
+    /// Drops the points within `domain` from `index` on, except those that a chain of reverts from `parked` leads to.
+    #[inline]
+    pub fn drop_undone(&mut self, index: usize, domain: Domain, mut parked: Set<BYTES>) {
+        self.points.retain_newest_first(|position, point| {
+            position < index || point.serves(&mut parked) || !domain.contains(point.domain)
+        });
     }
 }

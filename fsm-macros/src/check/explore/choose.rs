@@ -27,6 +27,8 @@ pub struct Jump {
     pub domain: StateId,
     pub left: Vec<StateId>,
     pub entered: Vec<StateId>,
+    /// The reverting states that will return to where it began.
+    pub interruptions: Vec<StateId>,
     /// The return point that it uses up.
     pub undoes: Option<usize>,
 }
@@ -148,7 +150,7 @@ impl<'t> Trial<'t> {
             }
             Way::Revert => {
                 let latest = || now.memory.points.iter().rposition(|point| now.is_active(point.domain));
-                let index = if source == ROOT { latest()? } else { *now.memory.holders.get(&source)? };
+                let index = if source == ROOT { latest()? } else { now.memory.origin(source)? };
                 let point = &now.memory.points[index];
                 (point.domain == route.domain).then_some((&point.left[..], Some(index)))?
             }
@@ -158,6 +160,9 @@ impl<'t> Trial<'t> {
             entered.extend(restored);
             entered.sort_unstable();
         }
-        Some(Jump { domain: route.domain, left: now.active_below(chart, route.domain).to_vec(), entered, undoes })
+        let mut interruptions = chart.interruptions(route);
+        interruptions.retain(|&state| !now.is_active(state));
+        let left = now.active_below(chart, route.domain).to_vec();
+        Some(Jump { domain: route.domain, left, entered, interruptions, undoes })
     }
 }

@@ -42,10 +42,10 @@ impl<'t> Trial<'t> {
         let (chart, stepper) = (self.chart, self.stepper);
         jumps.iter().rev().for_each(|jump| self.leave(jump));
         effects.iter().for_each(|effect| self.run_effect(effect));
-        if chart.has_memory() && self.now.scope.is_none() {
-            self.now.memory.record(chart, jumps.iter(), *stepper.revert_depth.get_or_init(|| chart.revert_depth()));
-        }
         jumps.iter().flat_map(|jump| &jump.entered).for_each(|&state| self.enter(state));
+        if chart.has_memory() && self.now.scope.is_none() {
+            self.now.remember(chart, jumps, *stepper.revert_depth.get_or_init(|| chart.revert_depth()));
+        }
         for _ in jumps {
             self.run_hook(chart.changed.as_ref());
             self.now.offers_left = self.now.deferred.len();

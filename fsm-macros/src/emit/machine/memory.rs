@@ -8,7 +8,7 @@ use proc_macro2::{Literal, TokenStream};
 use super::method::{Method, Takes};
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
-use crate::model::{ROOT, Route, SlotId, StateId};
+use crate::model::{ROOT, Route, SlotId, StateId, Way};
 use crate::plan::Keeps;
 
 impl Emitter<'_, '_> {
@@ -29,7 +29,13 @@ impl Emitter<'_, '_> {
             let position = number(position);
             return rust!(self.memory.origin(#position));
         }
-        let can_undo = self.call("can_undo", Takes::Machine, rust!(point.domain), || {
+        let can_undo = self.can_undo();
+        rust!(self.memory.newest(|point| #can_undo))
+    }
+
+    /// Whether the `revert` call could return to `point`.
+    fn can_undo(&self) -> TokenStream {
+        self.call("can_undo", Takes::Machine, rust!(point.domain), || {
             let arms = self.chart.undo.iter().filter(|route| route.domain != ROOT).map(|route| {
                 let (domain, is_active) = (self.domain(route.domain), self.is_active(route.domain));
                 rust!(#domain => #is_active,)
@@ -40,8 +46,7 @@ impl Emitter<'_, '_> {
             )
             .taking(rust!(domain: _fsm::Domain))
             .returning(rust!(_fsm::bool))
-        });
-        rust!(self.memory.newest(|point| #can_undo))
+        })
     }
 
     /// The set of reverting states that are active.
@@ -53,14 +58,56 @@ impl Emitter<'_, '_> {
         })
     }
 
+    /// The set of reverting states that are not active but kept by history, if there can be any.
+    fn parked_reverting(&self) -> Option<TokenStream> {
+        let chart = self.chart;
+        chart.reverting.iter().any(|&state| chart.can_park(state)).then(|| {
+            self.call("parked", Takes::Machine, rust!(), || {
+                let is_kept = |&state: &StateId| {
+                    // A keeper further out restores the state only if the nearest would.
+                    let Some(owner) = chart.keepers(state).next() else { return rust!(false) };
+                    let held = chart.lineage_below(state, owner).map(|state| self.holds(&rust!(self.state), state));
+                    rust!(#(#held)&&*)
+                };
+                let (members, active, bytes) =
+                    (chart.reverting.iter().map(is_kept), self.active_reverting(), self.set_bytes());
+                Method::new(
+                    "Which of the states with a `revert` rule wait in history.",
+                    rust!(_fsm::Set::of([#(#members),*]).without(#active)),
+                )
+                .returning(rust!(_fsm::Set<#bytes>))
+            })
+        })
+    }
+
+    /// The set of reverting states whose points are wanted.
+    fn holders(&self) -> TokenStream {
+        let (active, parked) = (self.active_reverting(), self.parked_reverting().into_iter());
+        rust!(#active #(.with(#parked))*)
+    }
+
     /// A statement that drops the points that a route may have cut off. One that adds a point does so as it adds it.
     pub(super) fn prune_after(&self, route: &Route) -> TokenStream {
-        let reverting = &self.chart.reverting[self.chart.reverting_below(route.domain)];
-        let is_pruned = !self.chart.remembers_all() && !self.chart.is_remembered(route);
-        only_if(is_pruned && reverting.iter().any(|&state| self.chart.may_leave(route, state)), || {
-            let active = self.active_reverting();
-            rust!(self.memory.prune(#active);)
+        let chart = self.chart;
+        let reverting = &chart.reverting[chart.reverting_below(route.domain)];
+        let is_pruned = !chart.remembers_all() && !chart.is_remembered(route);
+        let may_lose = |&state: &StateId| {
+            chart.may_leave(route, state) || chart.keepers(state).any(|owner| chart.may_enter(route, owner))
+        };
+        only_if(is_pruned && reverting.iter().any(may_lose), || {
+            let holders = self.holders();
+            rust!(self.memory.prune(#holders);)
         })
+    }
+
+    /// The set of reverting states that a route has just built, as opposed to restored.
+    fn built_reverting(&self, route: &Route) -> TokenStream {
+        if !matches!(route.way, Way::Resume { .. }) {
+            return self.active_reverting();
+        }
+        let built = self.chart.interruptions(route);
+        let members = self.chart.reverting.iter().map(|state| built.contains(state));
+        rust!(_fsm::Set::of([#(#members),*]))
     }
 
     /// Statements that move what a route leaves into a new point, around the `writes` of what it enters.
@@ -70,14 +117,18 @@ impl Emitter<'_, '_> {
         let (active, vacant, domain) = (self.active_reverting(), self.vacant_storage(), self.domain(route.domain));
         let below = self.chart.reverting_below(route.domain);
         let (first, end) = (number(below.start), number(below.end));
+        let built = self.built_reverting(route);
         let point =
-            rust!(_fsm::ReturnPoint::new(left, #from, #domain, before.within(#first..#end), #active.without(before)));
+            rust!(_fsm::ReturnPoint::new(left, #from, #domain, before.within(#first..#end), #built.without(before)));
         let (leaves, record) = match self.chart.remembers_all() {
             true => {
                 let leaves = self.leaves();
                 (rust!(let leaves = #leaves;), rust!(if leaves != #leaves { self.memory.push(#point); }))
             }
-            false => (rust!(), rust!(self.memory.record(#point, #active);)),
+            false => {
+                let holders = self.holders();
+                (rust!(), rust!(self.memory.record(#point, #holders);))
+            }
         };
         rust!(let before = #active; #leaves let mut left = #vacant; #(#saved)* #writes #record)
     }
@@ -95,7 +146,28 @@ impl Emitter<'_, '_> {
             let restored = self.restore(slot);
             rust!(#released #place = #empty; #restored)
         });
-        rust!(#taken let saved = &mut self.memory.take(position); #(#restored)*)
+        let Some(parked) = self.parked_reverting() else {
+            return rust!(#taken let saved = &mut self.memory.take(position); #(#restored)*);
+        };
+        // Which states are parked is known only once the others are back.
+        let domain = self.domain(route.domain);
+        // Not even a parked state keeps a point that the `revert` call would take for the latest transition.
+        let exposed = only_if(self.chart.remembers_all(), || {
+            let can_undo = self.can_undo();
+            rust! {
+                while let _fsm::Some((undone, _)) = self.memory.newest(|point| #domain.contains(point.domain) && #can_undo) {
+                    if undone < position { break; }
+                    self.memory.points.remove(undone);
+                }
+            }
+        });
+        rust! {
+            #taken
+            let saved = &mut self.memory.take_alone(position).saved;
+            #(#restored)*
+            #exposed
+            self.memory.drop_undone(position, #domain, #parked);
+        }
     }
 
     /// A statement that moves a slot, and those below it, from one storage to another.

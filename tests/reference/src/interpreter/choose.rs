@@ -158,7 +158,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn remembered(&self, state: StateId, deep: bool) -> Vec<StateId> {
+    pub(super) fn remembered(&self, state: StateId, deep: bool) -> Vec<StateId> {
         let children = self.machine.history.get(&state).into_iter().flatten().copied();
         children
             .flat_map(|child| [vec![child], if deep { self.remembered(child, deep) } else { vec![] }])

@@ -1,10 +1,10 @@
-//! Return points. Each active state that can revert holds the one that it would return to.
+//! Return points. A state returns to the newest that built it from outside, so history does not change its way back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Run;
 use super::choose::Jump;
-use crate::chart::StateId;
+use crate::chart::{StateId, Target};
 
 const DEFAULT_DEPTH: usize = 8;
 
@@ -13,9 +13,8 @@ type PointId = usize;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Returns {
-    /// Oldest first. A point that is not here has been used or forgotten, whoever still holds its number.
+    /// Oldest first.
     points: Vec<Point>,
-    held: BTreeMap<StateId, PointId>,
     issued: PointId,
     /// A contested point has been returned to. The language does not say what that finds.
     pub is_unspecified: bool,
@@ -27,6 +26,10 @@ pub(crate) struct Point {
     id: PointId,
     pub domain: StateId,
     left: Vec<Left>,
+    /// The reverting states that it built from outside.
+    built: Vec<StateId>,
+    /// A revert in this step has gone back past it.
+    is_undone: bool,
     /// History has taken some of its states, and with them fields that cannot be in two places.
     is_contested: bool,
 }
@@ -37,7 +40,6 @@ struct Left {
     fields: Vec<u32>,
     /// History holds this same visit to the state, and there are fields at stake.
     is_shared: bool,
-    held: Option<PointId>,
 }
 
 impl Point {
@@ -53,7 +55,24 @@ impl Point {
 impl Returns {
     /// Where `=> revert` leads when it is written in `state`.
     pub(super) fn of(&self, state: StateId) -> Option<&Point> {
-        self.points.iter().find(|point| self.held.get(&state) == Some(&point.id))
+        self.before(self.issued, state)
+    }
+
+    /// Where it led when the point numbered `id` was made.
+    fn before(&self, id: PointId, state: StateId) -> Option<&Point> {
+        self.points.iter().rfind(|point| point.id < id && point.built.contains(&state))
+    }
+
+    /// The points that a chain of reverts from one of `states` leads to.
+    fn reached_from(&self, states: &[StateId]) -> BTreeSet<PointId> {
+        let mut pending: Vec<_> = states.iter().filter_map(|&state| self.of(state)).collect();
+        let mut reached = BTreeSet::new();
+        while let Some(point) = pending.pop() {
+            if reached.insert(point.id) {
+                pending.extend(point.left.iter().filter_map(|left| self.before(point.id, left.state)));
+            }
+        }
+        reached
     }
 
     /// Where the `revert` call leads.
@@ -63,14 +82,8 @@ impl Returns {
 
     /// Numbers the points from zero, so that memories that mean the same are equal.
     pub fn renumber(&mut self) {
-        let ids: Vec<_> = self.points.iter().map(|point| point.id).collect();
-        let renumbered = |old: PointId| ids.iter().position(|&id| id == old);
-        self.held = self.held.iter().filter_map(|(&state, &id)| Some((state, renumbered(id)?))).collect();
-        for (id, point) in self.points.iter_mut().enumerate() {
-            point.id = id;
-            point.left.iter_mut().for_each(|left| left.held = left.held.and_then(renumbered));
-        }
-        self.issued = ids.len();
+        self.points.iter_mut().enumerate().for_each(|(id, point)| point.id = id);
+        self.issued = self.points.len();
     }
 
     /// History shares no visit with a point once it has been resumed, or replaced by a new one.
@@ -88,10 +101,10 @@ impl Run<'_> {
     pub(super) fn update_returns(&mut self, jump: &Jump) {
         let (chart, fields, returns) = (self.chart, &self.machine.fields, &mut self.machine.returns);
         if let Some(undone) = &jump.undoes {
-            returns.points.retain(|point| point.id < undone.id || !chart.within(point.domain, undone.domain));
-            returns.held.retain(|state, _| !jump.left.contains(state));
-            for left in &undone.left {
-                returns.held.extend(left.held.map(|id| (left.state, id)));
+            returns.points.retain(|point| point.id != undone.id);
+            for newer in returns.points.iter_mut().filter(|point| point.id > undone.id) {
+                newer.built.retain(|state| !jump.entered.contains(state));
+                newer.is_undone |= chart.within(newer.domain, undone.domain);
             }
             returns.is_unspecified |= undone.is_contested;
         } else if jump.left != jump.entered {
@@ -103,26 +116,37 @@ impl Run<'_> {
                 state,
                 fields: fields.get(&state).cloned().unwrap_or_default(),
                 is_shared: chart.lineage(state).skip(1).take_while(|&outer| outer != jump.domain).any(shares),
-                held: returns.held.get(&state).copied(),
             };
             let left = jump.left.iter().map(record).collect();
-            returns.points.push(Point { id, domain: jump.domain, left, is_contested: false });
-            returns.held.retain(|state, _| !jump.left.contains(state) || jump.entered.contains(state));
-            let from_outside = jump.entered.iter().filter(|state| !jump.left.contains(state));
-            returns.held.extend(from_outside.filter(|&&state| chart.reverts(state)).map(|&state| (state, id)));
+            let is_new = |state: &StateId| !jump.left.contains(state) && !jump.resumed.contains(state);
+            let built = jump.entered.iter().copied().filter(|state| is_new(state) && chart.reverts(*state)).collect();
+            returns.points.push(Point { id, domain: jump.domain, left, built, is_undone: false, is_contested: false });
         }
         returns.stop_sharing(jump);
     }
 
+    /// The states that are not active, and that some `history` target would restore.
+    fn parked(&self) -> Vec<StateId> {
+        let rules = self.chart.states.iter().flat_map(|state| &state.rules);
+        let restored = rules.flat_map(|rule| match rule.target {
+            Some(Target::History { of, deep, .. }) => self.remembered(of, deep),
+            _ => Vec::new(),
+        });
+        restored.filter(|state| !self.machine.active.contains(state)).collect()
+    }
+
     /// Drops the points that no chain of reverts leads to, then the oldest of those that do not fit.
     pub(super) fn forget_returns(&mut self) {
-        let (options, returns) = (&self.chart.options, &mut self.machine.returns);
-        let mut wanted: BTreeSet<_> = returns.held.values().copied().collect();
-        for point in returns.points.iter().rev() {
-            if wanted.contains(&point.id) {
-                wanted.extend(point.left.iter().filter_map(|left| left.held));
-            }
+        if self.machine.returns.points.is_empty() {
+            return;
         }
+        let parked = self.parked();
+        let (options, active, returns) = (&self.chart.options, &self.machine.active, &mut self.machine.returns);
+        // An undone point stays only for a parked state, and only where the `revert` call cannot come upon it.
+        returns.points.retain(|point| !(point.is_undone && options.revert && active.contains(&point.domain)));
+        let spared = returns.reached_from(&parked);
+        returns.points.retain_mut(|point| !std::mem::take(&mut point.is_undone) || spared.contains(&point.id));
+        let wanted = returns.reached_from(&[parked, Vec::from_iter(active.iter().copied())].concat());
         returns.points.retain(|point| options.revert || wanted.contains(&point.id));
         let excess = returns.points.len().saturating_sub(options.revert_depth.unwrap_or(DEFAULT_DEPTH));
         returns.points.drain(..excess);
