@@ -88,7 +88,7 @@ impl Script {
         script
     }
 
-    /// The interpreter's report on each call, up to the first revert to fields that history has taken meanwhile.
+    /// The interpreter's report on each call, up to the first revert whose result the language leaves open.
     pub fn expected(&self, chart: &Chart) -> Vec<Report> {
         let (mut machine, mut probe) = (Machine::new(chart), Probe::new(self.seed));
         let report = |&call| {

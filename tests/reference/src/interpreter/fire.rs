@@ -21,6 +21,7 @@ impl<'a> Run<'a> {
         self.start_timers(ROOT);
         jump.entered.iter().for_each(|&state| self.enter(state));
         self.machine.try_always = true;
+        self.machine.next_offer = Some(0);
         self.outcome = Outcome::Moved;
     }
 
