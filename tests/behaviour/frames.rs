@@ -159,3 +159,22 @@ fn when_rules_are_checked_only_by_update() {
     assert_eq!(rig.send(LazyEvent::Poke), "-A, +A");
     assert_eq!(rig.update(0), "-A, +B");
 }
+
+#[test]
+fn a_when_that_falls_back_to_an_active_inner_state_does_nothing() {
+    fsm! {
+        #[fsm(allow(dead_end))]
+        machine Guard(log: &mut Log) {
+            state Watch {
+                otherwise do log.note("fell back") => revert else Post;
+                initial state Walk;
+                state Post { when log.has("bored") => Walk; }
+            }
+        }
+    }
+    let log = &mut Log::default();
+    let mut guard = Guard::new(log);
+    assert_eq!(guard.update(log, ms(1)), Outcome::Moved);
+    assert_eq!(guard.update(log, ms(1)), Outcome::Stayed);
+    assert_eq!(log.take(), "fell back");
+}

@@ -437,3 +437,20 @@ fn the_revert_call_does_not_see_an_undone_transition_that_is_kept_for_history() 
     rig.send(Resume);
     assert_eq!(rig.send(Back), "-Prompt, +Text");
 }
+
+#[test]
+fn a_joint_step_is_remembered_in_the_order_of_its_regions() {
+    fsm! {
+        #[fsm(revert, allow(dead_end))]
+        machine Pair {
+            events { Go }
+            parallel state Both {
+                state Left { initial state A { on Go => B; } state B; }
+                state Right { initial state C { on Go => revert else D; } state D { on Go => C; } }
+            }
+        }
+    }
+    let mut pair = Pair::new();
+    pair.send(PairEvent::Go).unwrap();
+    assert_eq!(pair.previous(), Some(PairState::C));
+}

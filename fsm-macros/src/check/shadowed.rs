@@ -151,7 +151,8 @@ impl Shadows<'_, '_> {
         let ends_walk = |&id: &RuleId| {
             let rule = &chart.rules[id];
             let is_apart = |&held: &StateId| !chart.overlap(held, state) && !chart.are_orthogonal(held, state);
-            is_decisive(chart, rule) && chart.held_targets(rule).is_none_or(|held| held.iter().any(is_apart))
+            let mut held = chart.held_targets(rule).into_iter().chain(chart.held_fallback(rule));
+            is_decisive(chart, rule) && held.all(|held| held.iter().any(is_apart))
         };
         // Actions can change what a guard reads, and so can an earlier region.
         let ancestors =

@@ -222,4 +222,11 @@ impl<'a> Chart<'a> {
             !target.states.is_empty() && target.states.iter().all(|&state| self.is_below(state, rule.source));
         (matches!(rule.trigger, Trigger::When) && is_inside).then_some(&target.states)
     }
+
+    /// The same for the `else` of a `revert` or `history`, when that is the way it goes. That route is the last.
+    pub fn held_fallback<'r>(&self, rule: &'r Rule) -> Option<&'r [StateId]> {
+        let target = rule.effect.target.as_ref().filter(|target| target.syntax.reenter.is_none())?;
+        let is_inside = !target.fallback.is_empty() && target.routes.last()?.domain == rule.source;
+        (matches!(rule.trigger, Trigger::When) && is_inside).then_some(&target.fallback)
+    }
 }

@@ -86,7 +86,14 @@ impl<'t> Trial<'t> {
         if !self.decide(condition) {
             return None;
         }
-        if self.chart.held_targets(rule).is_some_and(|held| held.iter().all(|&state| self.now.is_active(state))) {
+        let falls_back = |_: &&[StateId]| {
+            let mut others = rule.effect.target.iter().flat_map(|target| target.routes.iter().rev().skip(1));
+            // A search of one region does not know the memory, and `resolve` notes that.
+            self.now.scope.is_none() && others.all(|route| self.follow(rule.source, route).is_none())
+        };
+        let mut held =
+            self.chart.held_targets(rule).into_iter().chain(self.chart.held_fallback(rule).filter(falls_back));
+        if held.any(|held| held.iter().all(|&state| self.now.is_active(state))) {
             return Some(Chosen { rule: id, effect: None, jump: None });
         }
         self.take(id, &rule.effect)

@@ -69,7 +69,6 @@ impl Emitter<'_, '_> {
         let lanes: Vec<Lane> = rules.chunk_by(|one, other| self.lane(one.0) == self.lane(other.0)).collect();
         let reversed: Vec<Lane> = lanes.iter().rev().copied().collect();
         let forward = |part: Part| self.each_lane(stimulus, &lanes, notes_moves, part);
-        let reverts = |id| self.chart.rules[id].routes().any(|route| route.way == crate::model::Way::Revert);
         let steps = [
             rust!(for rule in chosen.iter() {
                 hooks.on_rule(context, rule as _fsm::usize);
@@ -83,8 +82,8 @@ impl Emitter<'_, '_> {
             forward(&|_, parts| Some(parts.refill.clone())),
             only_if(self.plan.can_poison, || rust!(self.poisoned = false;)),
             // A new return point could push out the one that a revert is about to take.
-            forward(&|id, parts| reverts(id).then(|| parts.swap.clone())),
-            forward(&|id, parts| (!reverts(id)).then(|| parts.swap.clone())),
+            forward(&|_, parts| Some(parts.swap_back.clone())),
+            forward(&|_, parts| Some(parts.swap.clone())),
             forward(&|_, parts| Some(parts.entries.clone())),
             forward(&|_, parts| Some(parts.end.clone())),
         ];
@@ -223,6 +222,7 @@ impl Emitter<'_, '_> {
                 }
             },
             refill: either(|parts| &parts.refill),
+            swap_back: either(|parts| &parts.swap_back),
             swap: either(|parts| &parts.swap),
             entries: either(|parts| &parts.entries),
             end: either(|parts| &parts.end),

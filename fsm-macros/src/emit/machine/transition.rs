@@ -32,6 +32,8 @@ pub struct Parts {
     pub actions: TokenStream,
     /// In a joint step, the swap of a `move`. The machine is poisoned until each has filled its slots again.
     pub refill: TokenStream,
+    /// The swap of a route that reverts.
+    pub swap_back: TokenStream,
     pub swap: TokenStream,
     pub entries: TokenStream,
     pub end: TokenStream,
@@ -120,7 +122,11 @@ impl<'a> Emitter<'_, 'a> {
         parts.exits = by_route(transition, &course, |route| self.exits(route));
         parts.actions = rust!(#taken #actions #rearm #common #blend #own);
         if is_joint {
-            *(if moved.is_empty() { &mut parts.swap } else { &mut parts.refill }) = by_route(transition, &course, swap);
+            let swap_if = |reverts: bool| {
+                by_route(transition, &course, |route| only_if((route.way == Way::Revert) == reverts, || swap(route)))
+            };
+            parts.swap_back = swap_if(true);
+            *(if moved.is_empty() { &mut parts.swap } else { &mut parts.refill }) = swap_if(false);
         } else if !moved.is_empty() {
             // The fields that were not moved on are dropped before any `enter` hook.
             let (actions, over) =

@@ -7,7 +7,7 @@ use super::method::{Method, Takes};
 use super::walk::Walk;
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
-use crate::model::{ROOT, Route, StateId, Trigger};
+use crate::model::{ROOT, Route, RuleId, StateId, Trigger};
 
 impl Emitter<'_, '_> {
     /// A call that runs one frame of length `dt`.
@@ -85,12 +85,9 @@ impl Emitter<'_, '_> {
         let rules = || self.chart.rules_of(state).filter(|(_, rule)| matches!(rule.trigger, Trigger::When));
         only_if(rules().next().is_some(), || {
             let call = self.call_for(("when", state.0), self.snake(state), Takes::Step, rust!(turn), || {
-                let rules = rules().map(|(id, rule)| {
-                    let held = self.chart.held_targets(rule).map(|targets| {
-                        let active = targets.iter().map(|&target| self.is_active(target));
-                        rust!(if #(#active)&&* { return; })
-                    });
-                    self.fire_if_applies(id, &rust!(#held), &|route| self.after_when(state, route))
+                let rules = rules().map(|(id, _)| {
+                    let held = self.hold(id);
+                    self.fire_if_applies(id, &held, &|route| self.after_when(state, route))
                 });
                 let position = number(state.0);
                 let body = rust!(if !turn.reaches(#position) { return; } #(#rules)*);
@@ -100,6 +97,22 @@ impl Emitter<'_, '_> {
             });
             rust!(#call;)
         })
+    }
+
+    /// Statements that end a state's `when` rules if this one leads to inner states that are active already.
+    fn hold(&self, id: RuleId) -> TokenStream {
+        let hold = |targets: &[StateId], also: TokenStream| {
+            let active = targets.iter().map(|&target| self.is_active(target));
+            rust!(if #(#active)&&* #also { return; })
+        };
+        let rule = &self.chart.rules[id];
+        let held = self.chart.held_targets(rule).map(|targets| hold(targets, rust!()));
+        let held_fallback = self.chart.held_fallback(rule).map(|targets| {
+            let (transition, _) = self.transitions(id);
+            let (way, last) = (self.way(&transition), number(transition.routes.len() - 1));
+            hold(targets, rust!(&& #way.is_some_and(|way| way.route == #last)))
+        });
+        rust!(#held #held_fallback)
     }
 
     /// At most one `when` rule changes state in each region, so a transition ends the turn of the region around it.
