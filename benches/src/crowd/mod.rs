@@ -1,6 +1,7 @@
 //! Many agents, each of which rests, walks, chases and flees in turn. In every frame 1% of them change state.
 
 mod hand;
+mod large;
 mod ours;
 #[cfg(feature = "peers")]
 mod peers;
@@ -13,7 +14,7 @@ use crate::row::{Contender, Goal, Metric, Row, Target};
 /// The frames that an agent spends in a state.
 const STAY: u32 = 100;
 
-pub fn rows() -> [Row; 3] {
+pub fn rows() -> [Row; 4] {
     let timed = |name, metrics, contenders| {
         Row { ops: 3_000_000, ..Row::measuring(name, metrics, contenders) }
             .target(Target::beat_peers(Metric::Time, 3.0))
@@ -22,6 +23,7 @@ pub fn rows() -> [Row; 3] {
         timed("crowd/100k", &[Metric::Time, Metric::Instructions], contenders::<100_000>())
             .target(Target::at_most(Metric::Allocations, 0.0)),
         timed("crowd/1m", &[Metric::Time], contenders::<1_000_000>()),
+        Row { ops: 3_000_000, ..Row::measuring("crowd/24-states", &[Metric::Time], large::contenders()) },
         Row::measuring("crowd/memory", &[], contenders::<100_000>())
             .target(Target { metric: Metric::Heap, goal: Goal::NearPeers(1.0) }),
     ]

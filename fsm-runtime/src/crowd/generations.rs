@@ -2,7 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::block::{BLOCK, locate};
+const WORD: usize = u64::BITS as usize;
+
+/// The word of a plane that has `slot`, and its bit there.
+#[inline]
+const fn locate(slot: usize) -> (usize, usize) {
+    (slot / WORD, slot % WORD)
+}
 
 /// Plane `n` holds bit `n` of every slot's count. Planes grow only when a bit is set, so a crowd that never removes an
 /// agent stores nothing, and one whose slots were each reused 15 times stores four bits for each.
@@ -29,7 +35,7 @@ impl Generations {
         for plane in &mut self.planes[..changed_bits] {
             if plane.len() <= word {
                 // Doubling, but never past the crowd's own size.
-                let words = (word + 1).next_power_of_two().min(slots.div_ceil(BLOCK));
+                let words = (word + 1).next_power_of_two().min(slots.div_ceil(WORD));
                 plane.reserve_exact(words - plane.len());
                 plane.resize(words, 0);
             }

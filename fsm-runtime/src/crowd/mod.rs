@@ -1,8 +1,8 @@
 //! Very many agents of one machine.
 
 mod agent;
-mod block;
 mod generations;
+mod order;
 #[cfg(feature = "rayon")]
 mod parallel;
 
@@ -10,8 +10,8 @@ use alloc::vec::Vec;
 use core::fmt::{self, Debug, Formatter};
 
 pub use self::agent::Agent;
-use self::block::{BLOCK, Block, locate};
 use self::generations::Generations;
+use self::order::{BLOCK, key_bytes, place, walk};
 use crate::{Machine, SendResult};
 
 /// Names one agent of one [`Crowd`]. Once that agent is removed, the crowd refuses the id for ever.
@@ -32,7 +32,7 @@ pub struct AgentId {
 #[derive(Clone)]
 pub struct Crowd<M, D = ()> {
     slots: Vec<Option<(M, D)>>,
-    blocks: Vec<u64>,
+    keys: Vec<u8>,
     generations: Generations,
     vacant: Vec<u32>,
     len: usize,
@@ -48,7 +48,7 @@ impl<M: Machine, D> Crowd<M, D> {
     pub fn with_capacity(agents: usize) -> Self {
         Self {
             slots: Vec::with_capacity(agents),
-            blocks: Vec::with_capacity(agents.div_ceil(BLOCK) * Block::<M>::WORDS),
+            keys: Vec::with_capacity(key_bytes::<M>(agents)),
             generations: Generations::default(),
             vacant: Vec::new(),
             len: 0,
@@ -71,8 +71,7 @@ impl<M: Machine, D> Crowd<M, D> {
     /// If the crowd already holds 2³² agents.
     pub fn spawn(&mut self, machine: M, data: D) -> AgentId {
         let slot = self.vacant.pop().unwrap_or_else(|| self.add_slot()) as usize;
-        let (mut block, bit) = self.block_of(slot);
-        block.occupy(bit, &machine);
+        place(&mut self.keys, slot, Some(&machine));
         self.slots[slot] = Some((machine, data));
         self.len += 1;
         id_of(slot, &self.generations)
@@ -92,8 +91,7 @@ impl<M: Machine, D> Crowd<M, D> {
     pub fn take(&mut self, id: AgentId) -> Option<(M, D)> {
         let slot = self.slot_of(id)?;
         let agent = self.slots.get_mut(slot)?.take()?;
-        let (mut block, bit) = self.block_of(slot);
-        block.vacate(bit);
+        place::<M>(&mut self.keys, slot, None);
         self.len -= 1;
         // A slot that has run out of generations is never used again.
         if id.generation < u32::MAX {
@@ -152,8 +150,8 @@ impl<M: Machine, D> Crowd<M, D> {
     /// Calls `visit` exactly once with each agent, grouped by state.
     #[inline]
     pub fn for_each(&mut self, mut visit: impl FnMut(&mut M, &mut D)) {
-        for (slots, words) in self.slots.chunks_mut(BLOCK).zip(self.blocks.chunks_exact_mut(Block::<M>::WORDS)) {
-            Block::new(words).walk(slots, &mut visit);
+        for (slots, keys) in self.slots.chunks_mut(BLOCK).zip(self.keys.chunks_mut(key_bytes::<M>(BLOCK))) {
+            walk(slots, keys, &mut visit);
         }
     }
 
@@ -184,18 +182,13 @@ impl<M: Machine, D> Crowd<M, D> {
     fn add_slot(&mut self) -> u32 {
         let slot = u32::try_from(self.slots.len()).expect("a crowd holds at most 2^32 agents");
         self.slots.push(None);
-        self.blocks.resize(self.slots.len().div_ceil(BLOCK) * Block::<M>::WORDS, 0);
+        self.keys.resize(key_bytes::<M>(self.slots.len()), 0);
         slot
     }
 
     fn slot_of(&self, id: AgentId) -> Option<usize> {
         let slot = id.slot as usize;
         (self.generations.of(slot) == id.generation).then_some(slot)
-    }
-
-    fn block_of(&mut self, slot: usize) -> (Block<'_, M>, usize) {
-        let (block, bit) = locate(slot);
-        (Block::new(&mut self.blocks[block * Block::<M>::WORDS..]), bit)
     }
 }
 
