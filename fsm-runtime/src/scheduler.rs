@@ -16,6 +16,8 @@ use crate::{Hooks, Run, Runner, Time};
 /// shares the scheduler through an `Rc` can add runners or pause it from an action.
 pub struct Scheduler<'a, T: Time = Duration> {
     runners: RefCell<Vec<Weak<dyn Scheduled<T> + 'a>>>,
+    /// Whether a frame has met a runner whose handle is gone.
+    has_dropped: Cell<bool>,
     frame: Frame<T>,
     is_paused: Cell<bool>,
     time_scale: Cell<f64>,
@@ -35,6 +37,7 @@ impl<'a, T: Time> Scheduler<'a, T> {
     pub const fn new() -> Self {
         Self {
             runners: RefCell::new(Vec::new()),
+            has_dropped: Cell::new(false),
             frame: Frame { next: Cell::new(0), end: Cell::new(0), dt: Cell::new(T::ZERO) },
             is_paused: Cell::new(false),
             time_scale: Cell::new(1.0),
@@ -64,7 +67,9 @@ impl<'a, T: Time> Scheduler<'a, T> {
     /// If a runner is borrowed through its [`Handle`].
     pub fn update(&self, dt: T) {
         self.finish_frame();
-        self.runners.borrow_mut().retain(|runner| runner.strong_count() > 0);
+        if self.has_dropped.take() || self.is_paused() {
+            self.runners.borrow_mut().retain(|runner| runner.strong_count() > 0);
+        }
         if !self.is_paused() {
             self.frame.next.set(0);
             self.frame.end.set(self.runners.borrow().len());
@@ -79,8 +84,9 @@ impl<'a, T: Time> Scheduler<'a, T> {
             let index = next.replace(next.get() + 1);
             // The list must not be borrowed while user code runs, since that may add to it.
             let runner = self.runners.borrow()[index].upgrade();
-            if let Some(runner) = runner {
-                runner.update(dt.get());
+            match runner {
+                Some(runner) => runner.update(dt.get()),
+                None => self.has_dropped.set(true),
             }
         }
     }
