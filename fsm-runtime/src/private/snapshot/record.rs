@@ -176,15 +176,15 @@ impl<'de, A: MapAccess<'de>> Reader<A> {
     pub fn key(&mut self, keys: &[Names]) -> Result<Option<usize>, A::Error> {
         let is_tree = self.is_tree;
         let classify = |key: &str| {
-            Ok(match (position_of(keys, key), key.split_once(' ')) {
-                (Some(position), _) => Key::Known(position),
-                (None, Some(_)) if is_tree => {
-                    return Err("its node was removed or reworded, and its progress would be lost");
-                }
-                (None, Some(("after" | "every", _))) => Key::Timer,
-                (None, Some(("done", _))) => Key::Done,
-                (None, _) => Key::Field,
-            })
+            if let Some(position) = position_of(keys, key) {
+                return Ok(Key::Known(position));
+            }
+            match key.split_once(' ') {
+                Some(_) if is_tree => Err("its node was removed or reworded, and its progress would be lost"),
+                Some(("after" | "every", _)) => Ok(Key::Timer),
+                Some(("done", _)) => Ok(Key::Done),
+                _ => Ok(Key::Field),
+            }
         };
         loop {
             // A compact format can only pass over a value whose type it is told.

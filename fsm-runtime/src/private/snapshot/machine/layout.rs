@@ -67,22 +67,27 @@ pub enum Keeps {
 }
 
 impl Layout {
+    #[inline]
     pub(super) fn row(&self, state: u16) -> &Row {
         &self.rows[usize::from(state)]
     }
 
+    #[inline]
     pub(super) fn name(&self, state: u16) -> &'static str {
         self.row(state).names[0]
     }
 
+    #[inline]
     pub(super) fn slot(&self, state: u16) -> usize {
         usize::from(self.row(state).slot)
     }
 
+    #[inline]
     pub(super) fn is_within(&self, inner: u16, outer: u16) -> bool {
         outer <= inner && inner <= self.row(outer).last
     }
 
+    #[inline]
     pub(super) fn is_below(&self, inner: u16, outer: u16) -> bool {
         inner != outer && self.is_within(inner, outer)
     }
@@ -96,11 +101,12 @@ impl Layout {
     }
 
     pub(super) fn descendants(&self, state: u16) -> impl Iterator<Item = u16> + Clone + use<> {
-        state + 1..=self.row(state).last
+        state + 1..self.row(state).last + 1
     }
 
     /// The state, then its ancestors that are below `outer`.
-    pub(super) fn lineage_below(&self, state: u16, outer: u16) -> impl Iterator<Item = u16> {
+    #[inline]
+    pub(super) fn lineage_below(&self, state: u16, outer: u16) -> impl Iterator<Item = u16> + Clone {
         let lineage = core::iter::successors(Some(state), |&state| Some(self.row(state).parent));
         lineage.take_while(move |&state| self.is_below(state, outer))
     }
@@ -110,6 +116,7 @@ impl Layout {
     }
 
     /// The children that entering `state` by default enters. Each is in a slot of its own.
+    #[inline]
     pub(super) fn defaults(&self, state: u16) -> impl Iterator<Item = u16> {
         let Row { initial, last, .. } = *self.row(state);
         let first = (state < last).then(|| initial.unwrap_or(state + 1));
@@ -119,11 +126,13 @@ impl Layout {
     }
 
     /// Whether the slot of `state` holds it, or a state inside it.
+    #[inline]
     pub(super) fn holds(&self, held: &[u16], state: u16) -> bool {
         self.is_within(held[self.slot(state)], state)
     }
 
     /// Whether the slots lead from `top` down to `state`.
+    #[inline]
     pub(super) fn reaches(&self, held: &[u16], top: u16, state: u16) -> bool {
         self.lineage_below(state, top).all(|state| self.holds(held, state))
     }

@@ -24,23 +24,30 @@ impl<'s, M, T: Slots> Listing<'s, M, T> {
         [false, true].map(|is_history| Self { slots, top, is_history, machine: PhantomData })
     }
 
-    fn states(&self) -> impl Iterator<Item = u16> {
-        let (layout, held) = (T::LAYOUT, self.slots.held());
-        layout.descendants(self.top).filter(move |&state| {
-            layout.holds(held.as_ref(), state) && layout.reaches(held.as_ref(), self.top, state) != self.is_history
+    /// For each slot that has listed states, those states from the inside out.
+    fn chains(&self, held: &[u16]) -> impl Iterator<Item = impl Iterator<Item = u16> + Clone> {
+        let (layout, &Self { top, is_history, .. }) = (T::LAYOUT, self);
+        let is_listed =
+            move |&&state: &&u16| layout.is_below(state, top) && layout.reaches(held, top, state) != is_history;
+        held.iter().filter(is_listed).map(move |&inner| {
+            layout.lineage_below(inner, top).take_while(move |&state| layout.slot(state) == layout.slot(inner))
         })
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.states().next().is_none()
+        self.chains(self.slots.held().as_ref()).next().is_none()
     }
 }
 
 impl<M: Write<T>, T: Slots> Serialize for Listing<'_, M, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(self.states().count()))?;
-        for state in self.states() {
-            map.serialize_entry(T::LAYOUT.name(state), &Writing::<M, T>::new(self.slots, state.into()))?;
+        let held = self.slots.held();
+        let mut map = serializer.serialize_map(Some(self.chains(held.as_ref()).map(Iterator::count).sum()))?;
+        for chain in self.chains(held.as_ref()) {
+            let outside_in = (0..chain.clone().count()).rev().filter_map(|steps| chain.clone().nth(steps));
+            for state in outside_in {
+                map.serialize_entry(T::LAYOUT.name(state), &Writing::<M, T>::new(self.slots, state.into()))?;
+            }
         }
         map.end()
     }
@@ -198,6 +205,9 @@ impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, false> {
 impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, true> {
     /// Adds to the `active` states what each of the others remembers. What no rule can ask for is dropped.
     pub(super) fn remember<E: Error>(mut self, active: &mut T) -> Result<(), E> {
+        if self.first.is_none() {
+            return Ok(());
+        }
         let (layout, held) = (T::LAYOUT, active.held());
         if let Some(state) = self.claimed().find(|&state| held.as_ref()[layout.slot(state)] != ROOT) {
             let (name, other) = (layout.name(state), layout.name(held.as_ref()[layout.slot(state)]));
