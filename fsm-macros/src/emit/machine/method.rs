@@ -113,7 +113,12 @@ impl Emitter<'_, '_> {
         write: impl FnOnce() -> Method,
     ) -> TokenStream {
         let known = self.methods.names.borrow().get(&key).cloned();
-        let name = known.unwrap_or_else(|| self.define(key, subject, takes, write));
+        // Boxing spares every user's build a copy of `define` for each caller.
+        let name = known.unwrap_or_else(|| self.define(key, subject, takes, Box::new(write)));
+        self.call_named(&name, takes, &arguments)
+    }
+
+    fn call_named(&self, name: &Ident, takes: Takes, arguments: &TokenStream) -> TokenStream {
         let (raised, late) = (self.plan.has_queue(), self.plan.tracks_lateness());
         let (raised, late) = (raised.then(|| rust!(raised,)), late.then(|| rust!(late,)));
         let wait = self.shared.wait();
@@ -128,7 +133,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn define(&self, key: Key, subject: &str, takes: Takes, write: impl FnOnce() -> Method) -> Ident {
+    fn define(&self, key: Key, subject: &str, takes: Takes, write: Box<dyn FnOnce() -> Method + '_>) -> Ident {
         let separator = if subject.is_empty() { "" } else { "_" };
         let name = self.shared.methods.private(&format!("{}{separator}{subject}", key.0));
         self.methods.names.borrow_mut().insert(key, name.clone());
