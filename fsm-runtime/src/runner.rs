@@ -16,8 +16,7 @@ use crate::{Hooks, Machine, Node, Outcome, Run, SendResult};
 pub struct Runner<M: Run<C>, C: ?Sized, H: Hooks<M, C> = (), P: BorrowMut<C> = C> {
     machine: M,
     context: P,
-    hooks: H,
-    leaving: Leaving<M::State>,
+    hooks: (Leaving<M::State>, H),
     context_type: PhantomData<fn(&mut C)>,
 }
 
@@ -38,8 +37,9 @@ impl<M: Run<C>, C, H: Hooks<M, C>> Runner<M, C, H> {
 impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
     /// [`with_hooks`](Self::with_hooks), for a context behind a `pointer` such as `&mut Body` or `Box<dyn Screen>`.
     pub fn through(machine: M, pointer: P, hooks: H) -> Self {
-        let mut runner = Self { machine, context: pointer, hooks, leaving: Leaving(None), context_type: PhantomData };
-        if !runner.machine.is_done() {
+        let mut runner = Self { machine, context: pointer, hooks: (Leaving(None), hooks), context_type: PhantomData };
+        // `start` would also restart a machine that is done, or poisoned and so without states.
+        if !runner.machine.is_done() && runner.machine.states().next().is_some() {
             runner.start();
         }
         runner
@@ -93,28 +93,30 @@ impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Runner<M, C, H, P> {
 
     /// The hooks.
     pub const fn hooks(&self) -> &H {
-        &self.hooks
+        &self.hooks.1
     }
 
     /// The hooks, to change or swap between calls.
     pub const fn hooks_mut(&mut self) -> &mut H {
-        &mut self.hooks
+        &mut self.hooks.1
     }
 
     /// The machine, the context and the hooks at once, for calls such as `goto_with` and `can`.
-    pub fn parts_mut(&mut self) -> (&mut M, &mut C, &mut H) {
+    ///
+    /// Pass the hooks on even if `H` is `()`: they tell the runner whether a panic came on the way out of a state.
+    pub fn parts_mut(&mut self) -> (&mut M, &mut C, &mut impl Hooks<M, C>) {
         (&mut self.machine, self.context.borrow_mut(), &mut self.hooks)
     }
 
     #[inline]
-    fn call<R>(&mut self, call: impl FnOnce(&mut M, &mut C, &mut (&mut Leaving<M::State>, &mut H)) -> R) -> R {
-        let result = call(&mut self.machine, self.context.borrow_mut(), &mut (&mut self.leaving, &mut self.hooks));
-        self.leaving = Leaving(None);
+    fn call<R>(&mut self, call: impl FnOnce(&mut M, &mut C, &mut (Leaving<M::State>, H)) -> R) -> R {
+        let result = call(&mut self.machine, self.context.borrow_mut(), &mut self.hooks);
+        self.hooks.0 = Leaving(None);
         result
     }
 }
 
-/// The leaf that is being left. Only a panic lets it outlast a call.
+/// The leaf that is being left. Only a panic leaves it active after a call.
 struct Leaving<S>(Option<S>);
 
 impl<M: Machine, C: ?Sized> Hooks<M, C> for Leaving<M::State> {
@@ -131,8 +133,9 @@ impl<M: Machine, C: ?Sized> Hooks<M, C> for Leaving<M::State> {
 
 impl<M: Run<C>, C: ?Sized, H: Hooks<M, C>, P: BorrowMut<C>> Drop for Runner<M, C, H, P> {
     fn drop(&mut self) {
+        let (Leaving(leaving), _) = self.hooks;
         // Running an exit hook again could also repeat its panic, which would abort the program.
-        if !self.machine.states().any(|active| Some(active) == self.leaving.0) {
+        if !self.machine.states().any(|active| Some(active) == leaving) {
             self.stop();
         }
     }

@@ -19,6 +19,8 @@ pub struct Scheduler<'a, T: Time = Duration> {
     /// Whether a frame has met a runner whose handle is gone.
     has_dropped: Cell<bool>,
     frame: Frame<T>,
+    /// The time of the updates that panicked before their own frame began.
+    unspent: Cell<T>,
     is_paused: Cell<bool>,
     time_scale: Cell<f64>,
     /// The fraction of a nanosecond or tick that scaling has left over.
@@ -32,6 +34,12 @@ struct Frame<T> {
     dt: Cell<T>,
 }
 
+impl<T> Frame<T> {
+    fn is_finished(&self) -> bool {
+        self.next.get() >= self.end.get()
+    }
+}
+
 impl<'a, T: Time> Scheduler<'a, T> {
     /// An empty scheduler, running at normal speed.
     pub const fn new() -> Self {
@@ -39,6 +47,7 @@ impl<'a, T: Time> Scheduler<'a, T> {
             runners: RefCell::new(Vec::new()),
             has_dropped: Cell::new(false),
             frame: Frame { next: Cell::new(0), end: Cell::new(0), dt: Cell::new(T::ZERO) },
+            unspent: Cell::new(T::ZERO),
             is_paused: Cell::new(false),
             time_scale: Cell::new(1.0),
             carry: Cell::new(0.0),
@@ -66,21 +75,32 @@ impl<'a, T: Time> Scheduler<'a, T> {
     /// # Panics
     /// If a runner is borrowed through its [`Handle`].
     pub fn update(&self, dt: T) {
-        self.finish_frame();
-        if self.has_dropped.take() || self.is_paused() {
-            self.runners.borrow_mut().retain(|runner| runner.strong_count() > 0);
+        if self.is_paused() {
+            return self.prune();
         }
-        if !self.is_paused() {
-            self.frame.next.set(0);
-            self.frame.end.set(self.runners.borrow().len());
-            self.frame.dt.set(self.scale(dt));
-            self.finish_frame();
+        let dt = sum(self.unspent.get(), self.scale(dt));
+        self.unspent.set(dt);
+        self.finish_frame();
+        self.unspent.set(T::ZERO);
+        if self.has_dropped.take() {
+            self.prune();
+        }
+        self.frame.next.set(0);
+        self.frame.end.set(self.runners.borrow().len());
+        self.frame.dt.set(dt);
+        self.finish_frame();
+    }
+
+    fn prune(&self) {
+        // An unfinished frame goes by position.
+        if self.frame.is_finished() {
+            self.runners.borrow_mut().retain(|runner| runner.strong_count() > 0);
         }
     }
 
     fn finish_frame(&self) {
-        let Frame { next, end, dt } = &self.frame;
-        while next.get() < end.get() {
+        let Frame { next, dt, .. } = &self.frame;
+        while !self.frame.is_finished() {
             let index = next.replace(next.get() + 1);
             // The list must not be borrowed while user code runs, since that may add to it.
             let runner = self.runners.borrow()[index].upgrade();
@@ -137,6 +157,11 @@ impl<'a, T: Time> Scheduler<'a, T> {
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
+}
+
+fn sum<T: Time>(unspent: T, dt: T) -> T {
+    // Going through whole units would round a float.
+    if unspent == T::ZERO { dt } else { T::from_span(Span::new((unspent.frame().0 + dt.frame().0) as u64)) }
 }
 
 impl<T: Time> Default for Scheduler<'_, T> {

@@ -301,3 +301,16 @@ fn a_crowd_with_many_states_costs_a_byte_per_agent_and_updates_without_allocatin
     assert_eq!(held.bytes_current as usize, AGENTS * (size_of::<(Ring8, usize)>() + 1));
     assert_eq!(allocation_counter::measure(|| crowd.update((), Duration::ZERO)).count_total, 0);
 }
+
+#[test]
+fn a_crowd_that_reuses_slots_as_it_grows_reallocates_only_when_it_doubles() {
+    let mut crowd: Crowd<Ring3, usize> = Crowd::new();
+    let counted = allocation_counter::measure(|| {
+        for _ in 0..100_000 {
+            let id = crowd.spawn(Ring3::unstarted(), 0);
+            crowd.take(id);
+            crowd.spawn(Ring3::unstarted(), 0);
+        }
+    });
+    assert!(counted.count_total < 60, "{counted:?}");
+}

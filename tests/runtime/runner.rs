@@ -114,6 +114,7 @@ impl Steps {
 }
 
 fsm! {
+    #[fsm(goto)]
     machine Fragile(steps: &mut Steps) {
         events { Go }
 
@@ -147,6 +148,36 @@ fn a_panic_at_any_point_of_a_transition_or_stop_runs_no_exit_hook_twice() {
         assert!(result.is_err());
         assert_eq!(steps.log, expected, "with a panic in {fatal}");
     }
+}
+
+#[test]
+fn a_panic_in_a_call_on_its_parts_runs_no_exit_hook_twice() {
+    let mut steps = Steps { fatal: "exit A", log: Log::new() };
+    let mut runner = Runner::through(Fragile::unstarted(), &mut steps, ());
+    let (fragile, context, hooks) = runner.parts_mut();
+    assert!(catch_unwind(AssertUnwindSafe(|| fragile.goto_with(context, FragileState::B, hooks))).is_err());
+    drop(runner);
+    assert_eq!(steps.log, ["exit A"]);
+}
+
+#[test]
+fn a_poisoned_machine_stays_poisoned_until_it_is_started() {
+    fsm! {
+        machine Parcel {
+            events { Open }
+            initial state Shut {
+                let toy: String = String::new();
+                on Open do assert!(!toy.is_empty()) => move Opened;
+            }
+            final state Opened;
+        }
+    }
+    let mut parcel = Parcel::new();
+    assert!(catch_unwind(AssertUnwindSafe(|| parcel.send(ParcelEvent::Open))).is_err());
+    let mut runner = Runner::new(parcel, ());
+    assert!(runner.machine().is_poisoned());
+    runner.start();
+    assert!(!runner.machine().is_poisoned());
 }
 
 #[test]

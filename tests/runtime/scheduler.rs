@@ -107,6 +107,31 @@ fn a_runner_that_keeps_panicking_costs_the_others_no_frame() {
 }
 
 #[test]
+fn two_runners_that_keep_panicking_cost_the_others_no_time() {
+    let office = Office::default();
+    let _a = office.hire("a", || ());
+    let faulty = ["b", "c"].map(|name| office.hire(name, || panic!("faulty")));
+    for millis in [1, 2] {
+        assert!(catch_unwind(AssertUnwindSafe(|| office.frame(millis))).is_err());
+    }
+    drop(faulty);
+    assert_eq!(office.frame(4), ["a 1", "b exit", "c exit", "a 6"]);
+    assert_eq!(office.frame(8), ["a 8"]);
+}
+
+#[test]
+fn a_missed_frame_waits_for_the_end_of_a_pause() {
+    let office = Office::default();
+    let (faulty, _b) = (office.hire("a", || panic!("faulty")), office.hire("b", || ()));
+    assert!(catch_unwind(AssertUnwindSafe(|| office.frame(1))).is_err());
+    drop(faulty);
+    office.scheduler.pause();
+    assert_eq!(office.frame(2), ["a exit"]);
+    office.scheduler.resume();
+    assert_eq!(office.frame(3), ["b 1", "b 3"]);
+}
+
+#[test]
 fn a_paused_scheduler_lets_no_time_pass() {
     let office = Office::default();
     let _a = office.hire("a", || ());

@@ -25,7 +25,7 @@ impl Generations {
         bits.fold(0, |generation, bit| generation << 1 | u32::from(bit))
     }
 
-    /// Adds one to the count of `slot`, in a crowd of `slots` slots. The count must be below `u32::MAX`.
+    /// Adds one to the count of `slot`, in a crowd with room for `slots` slots. The count must be below `u32::MAX`.
     pub(super) fn advance(&mut self, slot: usize, slots: usize) {
         let (word, bit) = locate(slot);
         let changed_bits = self.of(slot).trailing_ones() as usize + 1;
@@ -34,7 +34,7 @@ impl Generations {
         }
         for plane in &mut self.planes[..changed_bits] {
             if plane.len() <= word {
-                // Doubling, but never past the crowd's own size.
+                // Doubling, but never past the crowd's own capacity.
                 let words = (word + 1).next_power_of_two().min(slots.div_ceil(WORD));
                 plane.reserve_exact(words - plane.len());
                 plane.resize(words, 0);

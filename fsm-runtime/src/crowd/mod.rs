@@ -95,7 +95,7 @@ impl<M: Machine, D> Crowd<M, D> {
         self.len -= 1;
         // A slot that has run out of generations is never used again.
         if id.generation < u32::MAX {
-            self.generations.advance(slot, self.slots.len());
+            self.generations.advance(slot, self.slots.capacity());
             self.vacant.push(id.slot);
         }
         Some(agent)
