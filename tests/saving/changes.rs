@@ -375,6 +375,58 @@ fn history_can_be_dropped_made_shallow_or_joined_by_revert() {
 }
 
 #[test]
+fn a_default_never_replaces_what_a_return_point_left_to_history() {
+    macro_rules! hero {
+        ($name:ident, [$($resume:tt)*], [$($field:tt)*], [$($new:tt)*]) => {
+            fsm! {
+                #[fsm(serde, allow(dead_end))]
+                machine $name {
+                    events { Hurry, Pause, Back, Resume }
+                    initial parallel state Play {
+                        on Pause => Paused;
+                        state Arms { $($new)* }
+                        state Legs {
+                            #[serde(default)]
+                            initial state Walk { on Hurry => Run; }
+                            state Run { $($field)* }
+                        }
+                    }
+                    state Paused { on Back => revert; on Resume => $($resume)*; }
+                }
+            }
+        };
+    }
+    hero!(Resuming, [history Legs], [let steps: u8 = 0;], []);
+    hero!(WithoutHistory, [Legs], [let steps: u8 = 0;], []);
+    hero!(WithoutField, [history Legs], [], []);
+    hero!(Armed, [history Legs], [let steps: u8 = 0;], [#[serde(default)] state Empty;]);
+
+    let mut paused = Resuming::new();
+    paused.send(ResumingEvent::Hurry).unwrap();
+    paused.send(ResumingEvent::Pause).unwrap();
+    let message = "a return point lacks what was in `Legs`, and `Run` is not new";
+    assert_eq!(refusal::<WithoutHistory>(&paused), message);
+    assert_eq!(refusal::<WithoutField>(&paused), message);
+    for mut armed in loaded::<Armed>(&paused) {
+        armed.send(ArmedEvent::Back).unwrap();
+        assert!(armed.states().eq([ArmedState::Empty, ArmedState::Run]));
+    }
+}
+
+#[test]
+fn a_timer_with_a_name_of_its_own_can_be_removed_from_json_but_not_from_postcard() {
+    fsm! {
+        #[fsm(serde)]
+        machine Timed { state Idle { #[serde(rename = "nap")] after 1s => Idle; } }
+
+        #[fsm(serde, allow(dead_end))]
+        machine Later { state Idle; }
+    }
+    assert!(by_json::<Later>(&Timed::new()).is_ok());
+    assert!(by_postcard::<Later>(&Timed::new()).is_err());
+}
+
+#[test]
 fn a_smaller_memory_forgets_the_oldest_points() {
     fsm! {
         #[fsm(serde, goto, revert)]

@@ -1,9 +1,10 @@
-//! `#[fsm(serde)]` on machines. `tests/random` saves and loads random charts at every step.
+//! `#[fsm(serde)]` on machines and trees. `tests/random` saves and loads random charts at every step.
 
 mod changes;
 mod fixtures;
 mod refusals;
 mod resuming;
+mod trees;
 mod types;
 
 use std::time::Duration;

@@ -56,14 +56,16 @@ impl Emitter<'_, '_> {
         };
         let tracks = self.plan.tracks.iter().map(|track| {
             let nodes = self.on_track(track.top).map(|id| {
-                // No other node with children is ever the running one, so none needs its aliases here.
-                let can_rest = matches!(self.tree.nodes[id].kind, Kind::Loop { .. } | Kind::Parallel { .. });
-                let names = if can_rest { &keys[id][..] } else { &keys[id][..1] };
+                let names = &keys[id];
                 rust!(&[#(#names),*])
             });
             let finished = (track.top != ROOT).then(|| rust!(&["finished"],));
             rust!(&[#(#nodes,)* #finished])
         });
+        let skipped = self.start_skipped(&values);
+        let (complete, completed) = (!skipped.is_empty())
+            .then(|| (read.inherent(&rust!(fn __load(&mut self) { #skipped })), rust!(tree.__load();)))
+            .unzip();
         let items = [
             self.implementation(Some(rust!(snapshot::Tree)), &rust! {
                 const NAME: &'static _fsm::str = #name;
@@ -76,6 +78,7 @@ impl Emitter<'_, '_> {
                 #reads
                 let mut tree = Self { #(#names: #loaded,)* };
                 #(#finishes)*
+                #completed
                 *part = _fsm::Some(tree);
             })),
             write.implement(&rust!(_snapshot::Serialize), &rust! {
@@ -90,13 +93,18 @@ impl Emitter<'_, '_> {
             }),
             values.iter().map(|value| value.function_impls(&write, &read)).collect(),
         ];
-        rust!(use _fsm::snapshot as _snapshot; #(#items)*)
+        rust!(use _fsm::snapshot as _snapshot; #(#items)* #complete)
     }
 
     /// The nodes that can be the running one of the track with this top.
     fn on_track(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
         let track = self.plan.nodes[top].track;
-        self.tree.subtree(top).map(|(id, _)| id).filter(move |&id| id != ROOT && self.plan.nodes[id].track == track)
+        let can_rest = |id: NodeId| match self.tree.nodes[id].kind {
+            Kind::Run { .. } | Kind::Wait(_) | Kind::Use { .. } | Kind::Loop { .. } => true,
+            Kind::Parallel { .. } => !self.plan.nodes[id].is_condition,
+            _ => false,
+        };
+        self.tree.subtree(top).map(|(id, _)| id).filter(move |&id| self.plan.nodes[id].track == track && can_rest(id))
     }
 
     fn saved_value(&self, id: FieldId, keys: &Keys) -> Value<'_> {
@@ -129,7 +137,7 @@ impl Emitter<'_, '_> {
             }
         };
         let (key, variable) = (&names[0], local(&format!("saved_{name}")));
-        let finish = inside.map(|node| must_run(&rust!(tree.#name != #unstarted), key, node)).unwrap_or_default();
+        let finish = inside.map(|node| self.must_run(&rust!(tree.#name != #unstarted), key, node)).unwrap_or_default();
         let (mut ty, mut value) = (ty.clone(), rust!(#variable.unwrap_or_else(|| #unstarted)));
         let write = match member.of {
             Of::Running(top) => {
@@ -162,13 +170,12 @@ impl Emitter<'_, '_> {
             let value = rust!(match #found { _fsm::Some(value) => value, _fsm::None => #fallback });
             return Part { entry, write: saved.write(&rust!(&part.#name)), value, finish: TokenStream::new() };
         }
-        let (write, owner, not_started) = (saved.write(&rust!(value)), number(field.owner.0), local("not_started"));
+        let (write, not_started) = (saved.write(&rust!(value)), local("not_started"));
         let (mut finish, is_due) = match field.owner {
             ROOT => (TokenStream::new(), rust!(#not_started != _fsm::Some(true))),
-            node => (
-                must_run(&rust!(!tree.#name.is_unset()), &saved.saving.names[0], node),
-                rust!(_snapshot::is_running(&tree, #owner)),
-            ),
+            node => {
+                (self.must_run(&rust!(!tree.#name.is_unset()), &saved.saving.names[0], node), self.is_running(node))
+            }
         };
         if saved.saving.has_default {
             let default = saved.fallback(Ok(TokenStream::new()));
@@ -177,15 +184,35 @@ impl Emitter<'_, '_> {
         let write = rust!(if let _fsm::Late::Set(value) = &part.#name { #write });
         Part { entry, write, value: rust!(#found.map_or(_fsm::Late::Unset, _fsm::Late::Set)), finish }
     }
+
+    /// Whether `node` is running in the loaded `tree`. Only its own track can say, since those below it are in doubt.
+    fn is_running(&self, node: NodeId) -> TokenStream {
+        let running = &self.names.tracks[self.plan.nodes[node].track].running;
+        let (first, last) = (self.position(node), self.position(self.tree.nodes[node].last));
+        rust!((#first..=#last).contains(&tree.#running))
+    }
+
+    /// A statement that refuses the entry `key`, if it `is_saved` although `node` is not running.
+    fn must_run(&self, is_saved: &TokenStream, key: &str, node: NodeId) -> TokenStream {
+        let is_running = self.is_running(node);
+        rust!(if #is_saved && !#is_running { return _fsm::Err(_snapshot::stranded::<Self, _>(#key)); })
+    }
+
+    /// Statements that give each skipped field of the tree's body its starting value, if loading can compute that.
+    fn start_skipped(&self, values: &[Value]) -> TokenStream {
+        let start = |&id: &FieldId| match &self.tree.scope.fields[id].start {
+            Start::Value(code) if self.is_optional[id] && values[id.0].saving.is_skipped && code.context.is_empty() => {
+                let needed = code.fields.iter().filter(|&&other| self.is_optional[other]);
+                let (needed, fill) = (needed.map(|&other| &self.names.fields[other]), self.fill([id]));
+                Some(rust!(if true #(&& !self.#needed.is_unset())* { #fill }))
+            }
+            _ => None,
+        };
+        self.tree.nodes[ROOT].fields.iter().filter_map(start).collect()
+    }
 }
 
 /// The names of something that belongs to the node with these `keys`.
 fn within(what: &str, keys: &[String]) -> Vec<String> {
     keys.iter().map(|key| format!("{what} in {key}")).collect()
-}
-
-/// A statement that refuses the entry `key`, if it `is_saved` although `node` is not running.
-fn must_run(is_saved: &TokenStream, key: &str, node: NodeId) -> TokenStream {
-    let node = number(node.0);
-    rust!(if #is_saved && !_snapshot::is_running(&tree, #node) { return _fsm::Err(_snapshot::stranded::<Self, _>(#key)); })
 }

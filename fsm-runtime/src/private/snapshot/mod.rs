@@ -10,7 +10,6 @@ mod timer;
 mod tree;
 
 pub use core::mem::swap;
-pub use core::primitive::u16;
 
 pub use serde::de::{Error, MapAccess};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -20,4 +19,4 @@ pub use self::machine::{Keeps, Layout, Loaded, NoEvent, Row, Saved, Slots, Statu
 pub use self::record::{
     Entries, Lookup, Names, Read, ReadWith, Reader, Reading, With, Write, WriteWith, Writing, missing,
 };
-pub use self::tree::{Running, Tree, is_running, load_tree, save_tree, stranded};
+pub use self::tree::{Running, Tree, load_tree, save_tree, stranded};

@@ -7,7 +7,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::record::position_of;
 use super::{Format, Lookup, Names, Read, Reading, Sections, Write, Writing, same_clock};
-use crate::chart::Charted;
 
 /// What a snapshot must know of a tree.
 pub trait Tree {
@@ -71,10 +70,6 @@ impl<'de, M: Tree, const TRACK: usize> Deserialize<'de> for Running<M, TRACK> {
         let find = |name: &str| position_of(M::TRACKS[TRACK], name).ok_or(advice);
         Lookup::new("node", M::NAME, find).deserialize(deserializer).map(|position| Self(position, PhantomData))
     }
-}
-
-pub fn is_running(tree: &impl Charted, node: usize) -> bool {
-    tree.active().any(|active| active == node)
 }
 
 /// The error for the progress of a node that is no longer above the running one.

@@ -15,6 +15,7 @@ impl Emitter<'_, '_> {
         let (storage, slots) = (&self.names.storage, &self.plan.storage.slots);
         let (generics, _, bounds) = storage.generics.split_for_impl();
         let (count, layout, vacant) = (number(slots.len()), self.layout(), self.vacant_storage());
+        let bytes = number(self.chart.states.len().div_ceil(8));
         let held = slots.entries().map(|(id, slot)| {
             let patterns = slot.variants.iter().map(|&state| self.pattern(state));
             let (place, states) = (self.slot_in(&rust!((*self)), id), slot.variants.iter().map(|own| number(own.0)));
@@ -29,10 +30,12 @@ impl Emitter<'_, '_> {
             #[automatically_derived]
             #[allow(unused_parens)]
             impl #generics _snapshot::Slots for #storage #bounds {
-                type Held = [_snapshot::u16; #count];
+                type Held = [_fsm::u16; #count];
+                type Bits = [_fsm::u8; #bytes];
 
                 const LAYOUT: &'static _snapshot::Layout = &#layout;
                 const NO_STATES: Self = #vacant;
+                const NO_BITS: Self::Bits = [0; #bytes];
 
                 fn held(&self) -> Self::Held {
                     [#(#held),*]

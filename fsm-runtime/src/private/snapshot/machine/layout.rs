@@ -15,9 +15,12 @@ pub(super) const ROOT: u16 = 0;
 pub trait Slots {
     /// A state for each slot.
     type Held: Copy + AsRef<[u16]> + AsMut<[u16]>;
+    /// A bit for each state.
+    type Bits: AsRef<[u8]> + AsMut<[u8]>;
 
     const LAYOUT: &'static Layout;
     const NO_STATES: Self;
+    const NO_BITS: Self::Bits;
 
     fn held(&self) -> Self::Held;
 
@@ -125,6 +128,12 @@ impl Layout {
         })
     }
 
+    /// What holds every state that could be listed in place of `default`: its group, or itself if it is a region.
+    pub(super) fn choice_of(&self, default: u16) -> u16 {
+        let parent = self.row(default).parent;
+        if self.row(parent).initial.is_some() { parent } else { default }
+    }
+
     /// Whether the slot of `state` holds it, or a state inside it.
     #[inline]
     pub(super) fn holds(&self, held: &[u16], state: u16) -> bool {
@@ -165,6 +174,26 @@ impl Layout {
     /// The first leaf that entering `state` leads to.
     pub(super) fn initial_leaf(&self, state: u16) -> u16 {
         self.defaults(state).next().map_or(state, |child| self.initial_leaf(child))
+    }
+}
+
+/// A set of states.
+pub(super) struct Marks<T: Slots>(T::Bits);
+
+impl<T: Slots> Marks<T> {
+    pub(super) const NONE: Self = Self(T::NO_BITS);
+
+    pub(super) fn insert(&mut self, state: u16) {
+        self.0.as_mut()[usize::from(state / 8)] |= 1 << (state % 8);
+    }
+
+    pub(super) fn extend(&mut self, other: &Self) {
+        self.0.as_mut().iter_mut().zip(other.0.as_ref()).for_each(|(own, other)| *own |= other);
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = u16> {
+        let bytes = self.0.as_ref().iter().zip(0..).filter(|&(&byte, _)| byte != 0);
+        bytes.flat_map(|(byte, place)| (0..8).filter(move |bit| byte >> bit & 1 == 1).map(move |bit| place * 8 + bit))
     }
 }
 

@@ -7,7 +7,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::layout::{Keeps, Name, ROOT, Slots};
+use super::layout::{Keeps, Marks, Name, ROOT, Slots};
 use crate::__private::snapshot::{Read, Reading, Write, Writing};
 
 /// Some of the states in `slots`, to be serialized.
@@ -58,14 +58,22 @@ pub(super) struct Listed<M, T: Slots, const IS_HISTORY: bool> {
     pub slots: T,
     /// For each slot, the innermost state that was listed. It may be a group that has no variant.
     claims: T::Held,
-    /// The first in declaration order.
-    pub first: Option<u16>,
+    /// Every state that was listed, even if history no longer keeps it.
+    pub named: Marks<T>,
+    /// The states that were built for `#[serde(default)]`.
+    pub defaulted: Marks<T>,
     machine: PhantomData<M>,
 }
 
 impl<M, T: Slots, const IS_HISTORY: bool> Default for Listed<M, T, IS_HISTORY> {
     fn default() -> Self {
-        Self { slots: T::NO_STATES, claims: T::NO_STATES.held(), first: None, machine: PhantomData }
+        Self {
+            slots: T::NO_STATES,
+            claims: T::NO_STATES.held(),
+            named: Marks::NONE,
+            defaulted: Marks::NONE,
+            machine: PhantomData,
+        }
     }
 }
 
@@ -84,6 +92,7 @@ impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Visitor<'de> for Li
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some(Name(state, ..)) = map.next_key::<Name<T>>()? {
+            self.named.insert(state);
             // No rule asks for the history of a state whose slot is not retained.
             if !IS_HISTORY || T::LAYOUT.row(state).is_retained {
                 self.claim::<A::Error>(state)?;
@@ -119,7 +128,6 @@ impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<M, T, IS_HIS
             return Err(Self::exclusive(*claim, state));
         }
         *claim = state.max(*claim);
-        self.first = Some(self.first.map_or(state, |first| first.min(state)));
         Ok(())
     }
 
@@ -134,8 +142,7 @@ impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<M, T, IS_HIS
 
     /// The child of `parent` that is listed in place of `default`, or implied by a listed state inside it.
     fn child<E: Error>(&self, parent: u16, default: u16) -> Result<Option<u16>, E> {
-        let layout = T::LAYOUT;
-        let top = if layout.row(parent).initial.is_some() { parent } else { default };
+        let (layout, top) = (T::LAYOUT, T::LAYOUT.choice_of(default));
         // What a state with a history of its own remembers says nothing about the states around it.
         let implies = |claim| {
             let mut between = layout.lineage_below(claim, parent).skip(1);
@@ -162,6 +169,9 @@ impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<M, T, IS_HIS
                 None if walk.is_default || layout.row(default).is_default => (default, true),
                 None => return Err(Self::incomplete(parent, default)),
             };
+            if is_default {
+                self.defaulted.insert(child);
+            }
             let (row, slot) = (layout.row(child), layout.slot(child));
             if row.is_stored {
                 if self.claims.as_ref()[slot] != child {
@@ -205,7 +215,7 @@ impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, false> {
 impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, true> {
     /// Adds to the `active` states what each of the others remembers. What no rule can ask for is dropped.
     pub(super) fn remember<E: Error>(mut self, active: &mut T) -> Result<(), E> {
-        if self.first.is_none() {
+        if self.claimed().next().is_none() {
             return Ok(());
         }
         let (layout, held) = (T::LAYOUT, active.held());

@@ -6,7 +6,7 @@ use serde::de::Error;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::layout::{Layout, Name, ROOT, Slots};
+use super::layout::{Layout, Marks, Name, ROOT, Slots};
 use super::listed::{Listed, Listing};
 use super::{Collect, Sequence, collect};
 use crate::__private::snapshot::{Read, Write};
@@ -73,7 +73,7 @@ impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<M
     fn domain<E: Error>(&self) -> Result<u16, E> {
         let (layout, from) = (T::LAYOUT, self.from.0);
         let within = self.within.as_ref().map_or(ROOT, |within| within.0);
-        let listed = || self.states.claimed().chain(self.states.first).chain([from]);
+        let listed = || self.states.named.iter().chain([from]);
         if let Some(outside) = listed().find(|&state| !layout.is_below(state, within)) {
             let (outside, within) = (layout.name(outside), layout.name(within));
             return Err(refusal!("a return point within `{within}` has `{outside}`, which is not inside that"));
@@ -93,9 +93,10 @@ impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<M
         })
     }
 
-    fn resolve<E: Error>(mut self) -> Result<ReturnPoint<T, M::State, BYTES>, E> {
+    fn resolve<E: Error>(mut self, defaulted: &mut Marks<T>) -> Result<ReturnPoint<T, M::State, BYTES>, E> {
         let (layout, domain) = (T::LAYOUT, self.domain::<E>()?);
         let mut saved = self.states.resolve::<E>(domain, true)?;
+        defaulted.extend(&self.states.defaulted);
         let (leaf, held) = (layout.initial_leaf(self.from.0), saved.held());
         let shared = layout.lineage_below(leaf, domain).filter(|&state| layout.is_shared(state)).last();
         if !layout.reaches(held.as_ref(), domain, shared.unwrap_or(leaf)) {
@@ -108,11 +109,15 @@ impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<M
 }
 
 /// The return points of a snapshot, less the oldest if there is no room for them.
-pub(super) struct Points<M: Machine, T, const BYTES: usize, const DEPTH: usize>(pub Memory<T, M::State, BYTES, DEPTH>);
+pub(super) struct Points<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> {
+    pub memory: Memory<T, M::State, BYTES, DEPTH>,
+    /// The states that any of them got for `#[serde(default)]`.
+    defaulted: Marks<T>,
+}
 
-impl<M: Machine, T, const BYTES: usize, const DEPTH: usize> Default for Points<M, T, BYTES, DEPTH> {
+impl<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> Default for Points<M, T, BYTES, DEPTH> {
     fn default() -> Self {
-        Self(Memory::EMPTY)
+        Self { memory: Memory::EMPTY, defaulted: Marks::NONE }
     }
 }
 
@@ -125,17 +130,32 @@ where
 
     fn add<E: Error>(&mut self, point: Self::Item) -> Result<(), E> {
         if DEPTH > 0 && (point.entered.0 != Set::EMPTY || T::LAYOUT.undo.is_some()) {
-            self.0.push(point.resolve::<E>()?);
+            self.memory.push(point.resolve::<E>(&mut self.defaulted)?);
         }
         Ok(())
     }
 }
 
 impl<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> Points<M, T, BYTES, DEPTH> {
+    /// A point also lacks the states that it left to a history which no longer shares them. The machine's own sections
+    /// have then `named` them, and a default must not take their place.
+    pub(super) fn check_defaults<E: Error>(&self, named: [&Marks<T>; 2]) -> Result<(), E> {
+        let layout = T::LAYOUT;
+        for default in self.defaulted.iter() {
+            let (parent, choice) = (layout.row(default).parent, layout.choice_of(default));
+            let is_rival = |&state: &u16| state != parent && layout.is_within(state, choice);
+            if let Some(rival) = named.into_iter().flat_map(Marks::iter).find(is_rival) {
+                let (parent, rival) = (layout.name(parent), layout.name(rival));
+                return Err(refusal!("a return point lacks what was in `{parent}`, and `{rival}` is not new"));
+            }
+        }
+        Ok(())
+    }
+
     /// Makes sure that the `machine` has whatever the points leave to it.
     pub(super) fn check<E: Error>(&mut self, machine: &T) -> Result<(), E> {
         let (layout, machine) = (T::LAYOUT, machine.held());
-        for point in self.0.points.iter_mut() {
+        for point in self.memory.points.iter_mut() {
             let held = point.saved.held();
             let is_whole = |slot| layout.is_whole(held.as_ref(), slot, Some(machine.as_ref()));
             if !layout.defaults(point.domain.0).all(|child| is_whole(layout.slot(child))) {

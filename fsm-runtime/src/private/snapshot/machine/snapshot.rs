@@ -164,18 +164,26 @@ where
         let blend = blend.map(SavedBlend::resolve::<M::State, M::Group, X>).transpose()?;
         if status == Status::Running {
             slots = active.resolve::<X>(ROOT, false)?;
+            revert.check_defaults::<X>([&active.named, &history.named])?;
             history.remember::<X>(&mut slots)?;
             revert.check::<X>(&slots)?;
         } else {
-            let leaves = revert.0.points.iter().map(|point| point.leaf).chain(blend.map(|blend| blend.from));
+            let leaves = revert.memory.points.iter().map(|point| point.leaf).chain(blend.map(|blend| blend.from));
             let leaves = leaves.map(|leaf| layout.state_of(leaf, true));
-            if let Some(state) = active.first.into_iter().chain(history.first).chain(leaves).next() {
+            if let Some(state) = active.named.iter().chain(history.named.iter()).chain(leaves).next() {
                 return Err(refusal!("`{name}` is not running, so its snapshot cannot have `{}`", layout.name(state)));
             }
         }
         if status == Status::Poisoned && !can_poison {
             return Err(refusal!("the snapshot is of a poisoned machine, and `{name}` has no `move` to poison it"));
         }
-        Ok(Self { status, machine: machine.into_machine::<X>()?, slots, memory: revert.0, deferred: deferred.0, blend })
+        Ok(Self {
+            status,
+            machine: machine.into_machine::<X>()?,
+            slots,
+            memory: revert.memory,
+            deferred: deferred.0,
+            blend,
+        })
     }
 }
