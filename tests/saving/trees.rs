@@ -59,3 +59,31 @@ fn a_skipped_field_has_its_starting_value_before_the_next_update() {
         assert_eq!(walk.route(), &["home"]);
     }
 }
+
+#[test]
+fn a_nodes_field_may_be_named_like_the_trees_own_keys() {
+    fsm! {
+        #[fsm(serde)]
+        tree Pair(seen: &mut (u64, bool)) {
+            parallel all {
+                sequence {
+                    let wait: u64 = 0;
+                    let running: bool = false;
+                    do { (*wait, *running) = (7, true) }
+                    wait 1s;
+                    do *seen = (*wait, *running);
+                }
+                wait 2s;
+            }
+        }
+    }
+    let (mut pair, seen) = (Pair::new(), &mut (0, false));
+    pair.update(seen, ms(1));
+    for mut pair in loaded::<Pair>(&pair) {
+        let seen = &mut (0, false);
+        pair.update(seen, ms(900));
+        assert_eq!(*seen, (0, false));
+        pair.update(seen, ms(100));
+        assert_eq!(*seen, (7, true));
+    }
+}

@@ -28,6 +28,10 @@ struct Part {
 /// Says that a field with a `default` has no value because it is not computed yet, and not because it is new.
 const NOT_STARTED: &str = "not started";
 
+/// These start the keys of a track, so a node's field with such a name needs another key.
+const RUNNING: &str = "running";
+const WAIT: &str = "wait";
+
 impl Emitter<'_, '_> {
     pub fn snapshot_impls(&self) -> TokenStream {
         let (header, keys, members) = (self.tree.scope.header, self.tree.saved_nodes(), self.members());
@@ -110,7 +114,8 @@ impl Emitter<'_, '_> {
     fn saved_value(&self, id: FieldId, keys: &Keys) -> Value<'_> {
         let (field, mut saving) = (&self.tree.scope.fields[id], self.tree.scope.saved_field(id));
         if field.owner != ROOT {
-            saving.names = saving.names.iter().flat_map(|name| within(name, &keys[field.owner])).collect();
+            let apart = |name: &str| if [RUNNING, WAIT].contains(&name) { format!("let {name}") } else { name.into() };
+            saving.names = saving.names.iter().flat_map(|name| within(&apart(name), &keys[field.owner])).collect();
         }
         Value {
             id: number(id.0),
@@ -129,8 +134,8 @@ impl Emitter<'_, '_> {
         let (names, inside) = match member.of {
             Of::Generics => return Part { value: unstarted.clone(), ..Part::default() },
             Of::Field(id) => return self.field_part(member, id, &values[id.0]),
-            Of::Running(top) => (within("running", &keys[top]), self.tree.nodes[top].parent),
-            Of::Wait(top) => (within("wait", &keys[top]), None),
+            Of::Running(top) => (within(RUNNING, &keys[top]), self.tree.nodes[top].parent),
+            Of::Wait(top) => (within(WAIT, &keys[top]), None),
             Of::Node(id) => {
                 let outlasts_its_run = matches!(self.tree.nodes[id].kind, Kind::Cooldown(_) | Kind::Use { .. });
                 (keys[id].clone(), (!outlasts_its_run).then_some(id))
