@@ -1,7 +1,7 @@
 //! Which states can be entered and left. Regions are followed one by one, so this is linear and errs towards "can".
 
 use super::explore::Search;
-use super::logic::{Logic, Proposition, completion, is_plainly_true, is_possible};
+use super::logic::{Logic, Proposition, Term, completion, is_plainly_true, is_possible};
 use crate::model::{Chart, Id, List, ROOT, Route, RuleId, Signal, StateId, Trigger, Way};
 
 pub struct Flow {
@@ -101,7 +101,10 @@ impl<'c> Spread<'c> {
     fn can_hold(&mut self, id: RuleId, condition: &Proposition) -> bool {
         let (chart, is_entered) = (self.chart, &self.flow.is_entered);
         let mut needed = std::collections::BTreeSet::new();
-        let known = |state| (!is_entered[state]).then(|| needed.insert(state)).map(|_| false);
+        let known = |term| {
+            let Term::In(state) = term else { return None };
+            (!is_entered[state]).then(|| needed.insert(state)).map(|_| false)
+        };
         // A guard that cannot hold at all is the `shadowed` check's to report.
         let can_hold = is_plainly_true(condition)
             || is_possible(chart, &[(condition, true)], chart.rules[id].source, known)

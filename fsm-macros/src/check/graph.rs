@@ -30,7 +30,8 @@ impl Checker<'_> {
                 });
             } else if flow.is_entered[id] && !flow.is_left[id] && state.kind == Kind::Leaf && self.has_alternative(id) {
                 self.lint_state(Lint::DeadEnd, id, || {
-                    let or_final = if chart.is_region(id) { "" } else { ", or mark it `final`" };
+                    let can_be_final = !chart.is_region(id) && state.rules.is_empty();
+                    let or_final = if can_be_final { ", or mark it `final`" } else { "" };
                     format!("`{name}` can never be left; add a rule that leads out of it{or_final}")
                 });
             }

@@ -56,6 +56,14 @@ fn configurations(chart: &Chart, state: StateId) -> usize {
     below.reduce(if chart.is_parallel(state) { usize::saturating_mul } else { usize::saturating_add }).unwrap_or(1)
 }
 
+/// Whether history and a revert may both want the fields below `state`. If history gets them, the revert finds the
+/// states there as they were last left, which matters only if they can differ.
+fn shares_fields(chart: &Chart, state: StateId) -> bool {
+    (chart.states[state].has_history || chart.states[state].has_deep_history)
+        && chart.descendants(state).any(|below| !chart.states[below].fields.is_empty())
+        && configurations(chart, state) > 1
+}
+
 impl<'c> Checker<'c> {
     fn new(chart: &'c Chart<'c>, diagnostics: &'c Diagnostics) -> Self {
         Self { chart, logic: Logic::new(chart), diagnostics, is_whole: !diagnostics.has_errors() }

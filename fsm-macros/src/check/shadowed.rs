@@ -25,10 +25,13 @@ enum Contest {
 /// The rules of one state so far that win if their condition holds.
 type Earlier = BTreeMap<Contest, Vec<RuleId>>;
 
+#[derive(PartialEq)]
 enum Loss {
     /// Its own guard cannot hold.
     Impossible,
     To(RuleId),
+    /// That rule would lose to this one in turn.
+    ToEqual(RuleId),
     ToSeveral,
     ToChildren,
     /// That rule leaves the state first.
@@ -112,11 +115,19 @@ impl Shadows<'_, '_> {
                 losses.push(self.loss_in(id, contest, earlier)?);
             }
         }
-        losses.into_iter().reduce(|one, other| match (one, other) {
-            (Loss::To(one), Loss::To(other)) if one == other => Loss::To(one),
-            (Loss::ToChildren, Loss::ToChildren) => Loss::ToChildren,
-            _ => Loss::ToSeveral,
-        })
+        match losses.into_iter().reduce(|one, other| if one == other { one } else { Loss::ToSeveral })? {
+            Loss::To(rival) if self.could_beat(id, contests, rival) => Some(Loss::ToEqual(rival)),
+            loss => Some(loss),
+        }
+    }
+
+    /// Whether a rule would win each contest of a `rival` in its own state, if it came first.
+    fn could_beat(&self, id: RuleId, own: &[Contest], rival: RuleId) -> bool {
+        let chart = self.checker.chart;
+        let wins = |contest: Contest| own.contains(&contest) && !self.can_win(rival, contest.event(), &[id]);
+        chart.rules[id].source == chart.rules[rival].source
+            && is_decisive(chart, &chart.rules[id])
+            && contests(&chart.rules[rival]).into_iter().all(wins)
     }
 
     fn loss_in(&self, id: RuleId, contest: Contest, earlier: &Earlier) -> Option<Loss> {
@@ -191,6 +202,9 @@ impl Shadows<'_, '_> {
             ),
             Loss::To(rival) => {
                 format!("`{}` always wins first; move that one down", rule_text(&chart.rules[rival]))
+            }
+            Loss::ToEqual(rival) => {
+                format!("an earlier `{}` covers the same cases; merge the two", rule_text(&chart.rules[rival]))
             }
             Loss::ToSeveral => "the rules that are tried before it cover every case; narrow one of them".to_owned(),
             Loss::ToChildren => format!("the states inside `{state}` always take the event first; guard their rules"),

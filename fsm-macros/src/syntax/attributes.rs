@@ -26,6 +26,11 @@ impl Attributes {
     pub fn parse_with_options(cursor: &mut Cursor) -> (Self, Vec<options::Written>) {
         let (mut attributes, mut others) = (Self::default(), Vec::new());
         let diagnostics = cursor.diagnostics;
+        while cursor.is_punct(0, "#") && cursor.is_punct(1, "!") && cursor.is_group(2, Delimiter::Bracket) {
+            let message = "write this above what it is for, as `/// …` or `#[…]`";
+            diagnostics.error(cursor.step(3), message);
+            diagnostics.skip([LEVELS.to_owned()]);
+        }
         while cursor.is_punct(0, "#") && cursor.is_group(1, Delimiter::Bracket) {
             let parsed = diagnostics.keep(cursor.rust(2, "an attribute", Attribute::parse_outer));
             diagnostics.skip(parsed.is_none().then(|| LEVELS.to_owned()));

@@ -76,6 +76,11 @@ impl<'d> Cursor<'d> {
         })
     }
 
+    /// A `:` that is not half of a `::`.
+    pub fn is_colon(&self, ahead: usize) -> bool {
+        self.is_punct(ahead, ":") && !self.is_punct(ahead, "::") && (ahead == 0 || !self.is_punct(ahead - 1, "::"))
+    }
+
     pub fn is_group(&self, ahead: usize, delimiter: Delimiter) -> bool {
         matches!(self.peek(ahead), Some(TokenTree::Group(group)) if group.delimiter() == delimiter)
     }
@@ -110,9 +115,8 @@ impl<'d> Cursor<'d> {
         self.is_punct(0, symbol).then(|| self.step(symbol.len()))
     }
 
-    /// A `:` that does not start a path.
     pub fn eat_colon(&mut self) -> Option<Span> {
-        if self.is_punct(0, "::") { None } else { self.eat_punct(":") }
+        self.is_colon(0).then(|| self.step(1))
     }
 
     pub fn eat_group(&mut self, delimiter: Delimiter) -> Option<Group> {
@@ -159,9 +163,9 @@ impl<'d> Cursor<'d> {
                 Delimiter::Parenthesis => "(…)".to_owned(),
                 Delimiter::None => group.to_string(),
             },
-            Some(_) if self.is_punct(0, "=>") || self.is_punct(0, "->") => {
-                let arrow: TokenStream = self.trees[self.at..][..2].iter().cloned().collect();
-                return Error::new_spanned(&arrow, format!("expected {what}, found `{}`", text_of(arrow.clone())));
+            Some(_) if ["=>", "->", "&&", "||", "==", "::"].iter().any(|pair| self.is_punct(0, pair)) => {
+                let pair: TokenStream = self.trees[self.at..][..2].iter().cloned().collect();
+                return Error::new_spanned(&pair, format!("expected {what}, found `{}`", text_of(pair.clone())));
             }
             Some(tree) => tree.to_string(),
         };

@@ -74,8 +74,7 @@ impl Definitions {
 fn typed_parameters(cursor: &mut Cursor) -> Result<Vec<TypedPattern>> {
     let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(Vec::new()) };
     cursor.inside(&group).separated(|cursor| {
-        let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ":") || cursor.is_punct(ahead, ","));
-        let pattern = Pattern::parse(cursor, length)?;
+        let pattern = Pattern::parse_parameter(cursor)?;
         Ok(TypedPattern { pattern, ty: cursor.parameter_type()? })
     })
 }
@@ -96,7 +95,8 @@ impl Cursor<'_> {
         let mut actions = Vec::new();
         loop {
             actions.push(self.expression(Until::default(), "an action")?);
-            if !self.is_punct(0, ",") || self.peek(1).is_none() || self.starts_item(1) {
+            // In `do log(), done => Idle`, `done` is an action and not the next rule.
+            if !self.is_punct(0, ",") || self.peek(1).is_none() || self.starts_item(1) && !self.is_punct(2, "=>") {
                 return Ok(actions);
             }
             self.skip(1);
@@ -154,8 +154,9 @@ impl Cursor<'_> {
         let is_expression = [".", "::", ",", ";"].iter().any(|symbol| self.is_punct(next, symbol))
             || (self.is_punct(next, "=>") || self.word(next) == "else")
                 && !matches!(word, "always" | "done" | "otherwise");
-        let is_macro = word != "when" && self.is_punct(ahead + 1, "!");
-        self.is_punct(ahead, "#") || super::is_item_keyword(word) && !is_expression && !is_macro
+        let is_operand =
+            word != "when" && (self.is_punct(ahead + 1, "!") || self.is_group(ahead + 1, Delimiter::Bracket));
+        self.is_punct(ahead, "#") || super::is_item_keyword(word) && !is_expression && !is_operand
     }
 
     fn starts_item_after_type(&self, ahead: usize) -> bool {

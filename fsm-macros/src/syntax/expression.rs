@@ -41,7 +41,7 @@ impl Cursor<'_> {
                     }
                     "else" => break,
                     "as" => after_operand = false,
-                    "in" if open_heads > 0 => after_operand = false,
+                    "in" if has_heads => after_operand = false,
                     _ if after_operand => break,
                     "if" | "match" | "while" | "for" => (open_heads, has_heads) = (open_heads + 1, true),
                     "mut" | "const" | "let" | "move" | "async" | "unsafe" | "loop" | "return" | "dyn" | "ref" => {}
@@ -86,12 +86,12 @@ impl Cursor<'_> {
     fn is_struct_literal(&self, ahead: usize, block: &Group) -> bool {
         let is_named = match self.peek(ahead - 1) {
             Some(TokenTree::Group(name)) => name.delimiter() == Delimiter::None,
-            name => matches!(name, Some(TokenTree::Ident(_))),
+            name => matches!(name, Some(TokenTree::Ident(_))) || self.is_punct(ahead - 1, ">"),
         };
         let inner = self.inside(block);
         let is_shorthand = inner.peek(1).is_none() || inner.is_punct(1, ",");
         is_named
-            && (inner.is_punct(1, ":") && !inner.is_punct(1, "::")
+            && (inner.is_colon(1)
                 || inner.is_punct(0, "..")
                 || inner.is_punct(0, "#")
                 || is_shorthand && !self.word(ahead - 1).starts_with(char::is_lowercase))

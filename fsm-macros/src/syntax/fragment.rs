@@ -20,6 +20,8 @@ pub struct Fragment {
     pub calls: bool,
     /// Whether it holds a `loop` or calls a free function, either of which may have the type `!`.
     pub may_diverge: bool,
+    /// Whether it holds a loop, or what may be a closure.
+    pub may_repeat: bool,
     /// An `.await` outside any `async` block.
     pub awaits: Option<Span>,
     /// The two names of the first `self.member`.
@@ -58,6 +60,7 @@ impl Fragment {
             raises: vec![],
             may_return: false,
             may_diverge: false,
+            may_repeat: false,
             calls: false,
             awaits: None,
             self_member: None,
@@ -121,7 +124,9 @@ impl Fragment {
                     let is_member = punct(index.checked_sub(1), '.') && !punct(index.checked_sub(2), '.');
                     if let Some(arguments) = macro_arguments(&trees[index..]) {
                         if name == "raise" {
-                            let is_certain = starts_statement && !self.may_return;
+                            // No expression goes on with a name after a block.
+                            let follows_block = place.is_certain && is_block(trees[..index].last());
+                            let is_certain = (starts_statement || follows_block) && !self.may_return;
                             self.raises.push(Raise { event: raised_event(ident, arguments)?, is_certain });
                         } else {
                             self.may_return |= !never_returns(&name);
@@ -133,6 +138,7 @@ impl Fragment {
                     } else {
                         self.may_return |= name == "return";
                         self.may_diverge |= name == "loop" || is_function_call(&name, trees.get(index + 1));
+                        self.may_repeat |= matches!(name.as_str(), "for" | "while" | "loop");
                         in_async_block |= name == "async";
                         if let ("self", true, Some(TokenTree::Ident(member))) =
                             (name.as_str(), punct(Some(index + 1), '.'), trees.get(index + 2))
@@ -142,7 +148,10 @@ impl Fragment {
                         self.mentions.push(Mention { name, may_move: !punct(Some(index + 1), '.') });
                     }
                 }
-                TokenTree::Punct(symbol) => self.may_return |= symbol.as_char() == '?',
+                TokenTree::Punct(symbol) => {
+                    self.may_return |= symbol.as_char() == '?';
+                    self.may_repeat |= symbol.as_char() == '|' && !continues_operand(&trees[..index]);
+                }
                 TokenTree::Literal(literal) => self.scan_format_string(&literal.to_string()),
                 TokenTree::Group(group) => {
                     depth::refuse(group.span_open(), place.depth, limits::FRAGMENT_NESTING)?;
@@ -237,6 +246,20 @@ fn never_returns(name: &str) -> bool {
 fn is_function_call(name: &str, next: Option<&TokenTree>) -> bool {
     let has_arguments = matches!(next, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis);
     has_arguments && !name.starts_with(char::is_uppercase) && !super::cursor::is_keyword(name)
+}
+
+/// Whether a `|` after these tokens is an operator or joins patterns, rather than opening a closure.
+fn continues_operand(before: &[TokenTree]) -> bool {
+    match before.last() {
+        Some(TokenTree::Ident(word)) => !super::cursor::is_keyword(&word.to_string()),
+        // The first half of a `||` has been judged already.
+        Some(TokenTree::Punct(symbol)) => "?|".contains(symbol.as_char()),
+        other => other.is_some(),
+    }
+}
+
+fn is_block(tree: Option<&TokenTree>) -> bool {
+    matches!(tree, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace)
 }
 
 fn is_punct(tree: Option<&TokenTree>, symbol: char) -> bool {

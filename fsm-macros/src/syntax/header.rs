@@ -10,13 +10,16 @@ use super::cursor::Cursor;
 use super::options::Options;
 use crate::diagnostics;
 
-/// Reads up to the body, and gives which of `keywords` opened the declaration.
-pub fn parse(cursor: &mut Cursor, keywords: &[&'static str]) -> Result<(Header, &'static str)> {
+const KEYWORDS: [&str; 2] = ["machine", "tree"];
+const RUST_ITEMS: [&str; 10] = ["const", "enum", "fn", "impl", "mod", "static", "struct", "trait", "type", "use"];
+
+/// Reads up to the body, and gives the keyword that opened the declaration.
+pub fn parse(cursor: &mut Cursor) -> Result<(Header, &'static str)> {
     let (attributes, written) = Attributes::parse_with_options(cursor);
     let options = Options::new(written, cursor.diagnostics);
     let visibility = visibility(cursor)?;
     let asyncness = cursor.eat_word("async");
-    let keyword = keyword(cursor, keywords)?;
+    let keyword = keyword(cursor)?;
     let name = cursor.name(&format!("the {keyword}'s name"))?;
     let mut generics = generics(cursor)?;
     let context = match cursor.eat_group(Delimiter::Parenthesis) {
@@ -60,23 +63,37 @@ fn visibility(cursor: &mut Cursor) -> Result<Visibility> {
     Ok(visibility)
 }
 
-fn keyword(cursor: &mut Cursor, keywords: &[&'static str]) -> Result<&'static str> {
-    if let Some(keyword) = keywords.iter().find(|keyword| cursor.eat_word(keyword).is_some()) {
+fn keyword(cursor: &mut Cursor) -> Result<&'static str> {
+    if let Some(keyword) = KEYWORDS.into_iter().find(|keyword| cursor.eat_word(keyword).is_some()) {
         return Ok(keyword);
+    }
+    if is_rust_item(cursor) {
+        let message = format!("`fsm!` holds only machines and trees; move this `{}` out of it", cursor.word(0));
+        return Err(syn::Error::new(cursor.span(), message));
     }
     if super::is_item_keyword(cursor.word(0)) {
         return Err(syn::Error::new(cursor.span(), "this belongs inside a machine: `machine Name { … }`"));
     }
-    let error =
-        cursor.expected(diagnostics::list(keywords.iter().map(|keyword| format!("{keyword} Name {{ … }}")), "or"));
+    let error = cursor.expected(diagnostics::list(KEYWORDS.map(|keyword| format!("{keyword} Name {{ … }}")), "or"));
     if cursor.word(0).is_empty() {
         return Err(error);
     }
     // Either the keyword is wrong or it is missing. Carry on, so that the types still exist.
     cursor.diagnostics.report(error);
-    let meant = diagnostics::closest(cursor.word(0), keywords.iter().copied()).unwrap_or(keywords[0]);
+    let meant = diagnostics::closest(cursor.word(0), KEYWORDS).unwrap_or(KEYWORDS[0]);
     cursor.skip(usize::from(!cursor.word(1).is_empty()));
     Ok(meant)
+}
+
+/// Unlike a state's `use hunt: Hunt;`, and a machine with the wrong keyword: `struct Door { state Open; }`.
+fn is_rust_item(cursor: &Cursor) -> bool {
+    let has_states = (1..).map_while(|ahead| cursor.peek(ahead)).any(|tree| {
+        let TokenTree::Group(body) = tree else { return false };
+        let body = cursor.inside(body);
+        let mut places = (0..).take_while(|&ahead| body.peek(ahead).is_some());
+        places.any(|ahead| body.word(ahead) == "state" && !body.word(ahead + 1).is_empty())
+    });
+    RUST_ITEMS.contains(&cursor.word(0)) && !has_states && !(cursor.word(0) == "use" && cursor.is_colon(2))
 }
 
 /// Leaves out the parameters that have no name of their own.

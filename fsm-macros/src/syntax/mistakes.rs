@@ -23,7 +23,7 @@ fn keyword_meant(word: &str) -> Option<&'static str> {
 
 /// Whether a rule's guard, actions or target start `ahead` tokens on.
 fn starts_clause(cursor: &Cursor, ahead: usize) -> bool {
-    cursor.is_punct(ahead, "=>") || cursor.is_punct(ahead, "->") || matches!(cursor.word(ahead), "if" | "do")
+    cursor.is_punct(ahead, "=>") || cursor.is_punct(ahead, "->") || matches!(cursor.word(ahead), "if" | "try" | "do")
 }
 
 /// `Idle;` or `Idle { … }`
@@ -36,9 +36,10 @@ pub fn is_bare_state(cursor: &Cursor) -> bool {
 
 /// `on enter { … }`. It could only be a rule if an event were named in lower case, and the rule did nothing.
 pub fn is_hook_after_on(cursor: &Cursor) -> bool {
-    matches!(cursor.word(1), "enter" | "entry" | "exit")
-        && cursor.is_group(2, Delimiter::Brace)
-        && !starts_clause(cursor, 3)
+    let body = 2 + usize::from(cursor.is_group(2, Delimiter::Parenthesis));
+    matches!(cursor.word(1), "enter" | "entry" | "exit" | "update")
+        && cursor.is_group(body, Delimiter::Brace)
+        && !starts_clause(cursor, body + 1)
 }
 
 /// Reports the mistake and leaves the cursor at the keyword that was meant, or else gives the mistake back.
@@ -50,7 +51,7 @@ pub fn correct_keyword(cursor: &mut Cursor) -> Result<()> {
     let (skipped, meant, message) = match (word.as_str(), keyword_meant(&word)) {
         _ if cursor.is_punct(0, ";") => return refuse("this `;` ends nothing; remove it"),
         ("on", _) => {
-            let meant = if cursor.word(1) == "exit" { "exit" } else { "enter" };
+            let meant = if cursor.word(1) == "entry" { "enter" } else { cursor.word(1) };
             (1, meant.to_owned(), format!("a hook is written without `on`: `{meant} {{ … }}`"))
         }
         ("pub", _) if is_item_keyword(cursor.word(1)) => {
@@ -63,7 +64,7 @@ pub fn correct_keyword(cursor: &mut Cursor) -> Result<()> {
         _ if is_pattern && starts_clause(cursor, 1 + usize::from(has_payload)) && word != "Otherwise" => {
             return refuse(&format!("a rule starts with `on`: `on {word} …`"));
         }
-        (_, None) if !word.is_empty() && cursor.is_punct(1, ":") && !cursor.is_punct(1, "::") => {
+        (_, None) if !word.is_empty() && cursor.is_colon(1) => {
             return refuse(&format!("a field is declared with `let`: `let {word}: Type;`"));
         }
         (_, Some(meant)) => (0, meant.to_owned(), format!("unknown keyword `{word}`; did you mean `{meant}`?")),

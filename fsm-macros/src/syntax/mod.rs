@@ -62,13 +62,17 @@ pub fn parse(input: TokenStream) -> Vec<(Option<ast::Item>, Diagnostics)> {
     items
 }
 
-/// The tokens up to the end of the next body: the first block that is not a const argument.
+/// The tokens up to the end of the next body: the first block that is not a const argument. Without one, up to `;`.
 fn declaration(trees: &mut std::iter::Peekable<proc_macro2::token_stream::IntoIter>) -> Vec<proc_macro2::TokenTree> {
     use proc_macro2::TokenTree::{Group, Punct};
     let mut taken = Vec::new();
     while let Some(tree) = trees.next() {
         let is_block = matches!(&tree, Group(group) if group.delimiter() == Delimiter::Brace);
+        let is_end = matches!(&tree, Punct(punct) if punct.as_char() == ';');
         taken.push(tree);
+        if is_end {
+            break;
+        }
         if is_block && !matches!(trees.peek(), Some(Punct(next)) if ">,".contains(next.as_char())) {
             trees.next_if(|next| matches!(next, Punct(next) if next.as_char() == ';'));
             break;
@@ -78,7 +82,7 @@ fn declaration(trees: &mut std::iter::Peekable<proc_macro2::token_stream::IntoIt
 }
 
 fn item(cursor: &mut Cursor) -> syn::Result<ast::Item> {
-    let (header, keyword) = header::parse(cursor, &["machine", "tree"])?;
+    let (header, keyword) = header::parse(cursor)?;
     let body = cursor.group(Delimiter::Brace, &format!("the {keyword}'s body in braces"))?;
     if !cursor.is_empty() {
         cursor.diagnostics.report(cursor.expected("the next declaration"));

@@ -36,9 +36,19 @@ pub struct Alternative {
 
 impl Pattern {
     pub fn parse(cursor: &mut Cursor, length: usize) -> Result<Self> {
+        if cursor.word(0) == "let" {
+            return Err(syn::Error::new(cursor.span(), "this binds without `let`; remove it"));
+        }
+        refuse_type(cursor, length)?;
         let mut pattern = cursor.rust(length, "a pattern", Pat::parse_multi_with_leading_vert)?;
         let (tokens, is_irrefutable) = (pattern.to_token_stream(), is_irrefutable(&pattern));
         Ok(Self { tokens, bindings: bindings(&mut pattern), is_irrefutable })
+    }
+
+    /// The pattern of a parameter, up to its `:` or `,`.
+    pub fn parse_parameter(cursor: &mut Cursor) -> Result<Self> {
+        let length = cursor.type_length(|ahead| cursor.is_colon(ahead) || cursor.is_punct(ahead, ","));
+        Self::parse(cursor, length)
     }
 
     /// The pattern before a `=`, which is taken too.
@@ -54,6 +64,12 @@ impl ToTokens for Pattern {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         self.tokens.to_tokens(tokens);
     }
+}
+
+/// Refuses a `: Type` among the next `length` tokens.
+fn refuse_type(cursor: &Cursor, length: usize) -> Result<()> {
+    let colon = (0..length).find(|&ahead| cursor.is_colon(ahead)).and_then(|ahead| cursor.peek(ahead));
+    colon.map_or(Ok(()), |colon| Err(syn::Error::new(colon.span(), "a pattern takes no type; remove it")))
 }
 
 /// How many tokens come before a lone `=` in this clause.
@@ -124,14 +140,15 @@ impl EventPattern {
             // A block straight after a name is more likely a payload than an action without its `do`.
             alternative.payload =
                 cursor.eat_group(Delimiter::Parenthesis).or_else(|| cursor.eat_group(Delimiter::Brace));
-            if alternative.payload.is_some() {
+            if let Some(payload) = &alternative.payload {
+                let is_block = payload.delimiter() == Delimiter::Brace;
+                if !is_block {
+                    refuse_type(&cursor.inside(payload), payload.stream().into_iter().count())?;
+                }
                 cursor.rewind(start);
                 let mut pattern = cursor.rust(2, "a pattern", Pat::parse_single).map_err(|error| {
-                    let is_block = |payload: &&Group| payload.delimiter() == Delimiter::Brace;
-                    alternative.payload.as_ref().filter(is_block).map_or(error, |block| {
-                        let message = "this is not a pattern; if it holds actions, write `do` before it";
-                        syn::Error::new(block.span(), message)
-                    })
+                    let message = "this is not a pattern; if it holds actions, write `do` before it";
+                    if is_block { syn::Error::new(payload.span(), message) } else { error }
                 })?;
                 alternative.is_irrefutable = match &pattern {
                     Pat::Struct(payload) => {

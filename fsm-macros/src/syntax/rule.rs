@@ -36,12 +36,11 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Resu
     let head: TokenStream = cursor.since(start).iter().cloned().collect();
     let guard = guard(cursor, &keyword)?;
     let mut attempt = attempt(cursor)?;
-    let effect = effect(cursor, clock)?;
+    let effect = effect(cursor, clock, attempt.is_some())?;
     if let Some(span) = cursor.eat_word("else") {
         let message = "`else` follows only `try`, `revert` and `history`; for another case write another rule";
         let attempt = attempt.as_mut().ok_or_else(|| Error::new(span, message))?;
-        let length = cursor.type_length(|ahead| cursor.word(ahead) == "do" || is_arrow(cursor, ahead));
-        attempt.failure = Some((Pattern::parse(cursor, length)?, self::effect(cursor, clock)?));
+        attempt.failure = Some(failure(cursor, clock)?);
     }
     refuse_late_clause(cursor)?;
     let acts = attempt.is_some() || !effect.actions.is_empty() || effect.target.is_some();
@@ -49,6 +48,13 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Resu
         return Err(Error::new(span, format!("`{keyword}` takes no actions or target; use `on` for those")));
     }
     let is_bare = !acts && guard.is_none() && !matches!(trigger, Trigger::Ignore(_) | Trigger::Defer(_));
+    // Taking this for a missing `;` would give two rules that mean something else.
+    if cursor.word(0) == "after" && (is_bare || cursor.is_punct(2, ";")) {
+        return Err(Error::new(
+            cursor.span(),
+            "a rule has one trigger; to wait, go to a state that has an `after` rule",
+        ));
+    }
     cursor.end_item().map_err(|error| if is_bare { cursor.expected("`if`, `do` or `=>`") } else { error })?;
     Ok(Rule { attributes, span, head, trigger, guard, attempt, effect })
 }
@@ -77,7 +83,19 @@ fn attempt(cursor: &mut Cursor) -> Result<Option<Attempt>> {
     Ok(Some(Attempt { span, pattern, value, failure: None }))
 }
 
-fn effect(cursor: &mut Cursor, clock: &Clock) -> Result<Effect> {
+/// What follows the `else` of a `try`.
+fn failure(cursor: &mut Cursor, clock: &Clock) -> Result<(Pattern, Effect)> {
+    let length = cursor.type_length(|ahead| cursor.word(ahead) == "do" || is_arrow(cursor, ahead));
+    // `else Backoff;` would bind the error to that name, and go nowhere.
+    let names_state = cursor.word(0).starts_with(char::is_uppercase) && cursor.is_punct(length, ";");
+    if length == 0 || names_state {
+        return Err(Error::new(cursor.span(), "this `else` names the error before its target: `else _ => State`"));
+    }
+    Ok((Pattern::parse(cursor, length)?, effect(cursor, clock, false)?))
+}
+
+/// If it `may_fail`, an `else` after it may be that of its `try`.
+fn effect(cursor: &mut Cursor, clock: &Clock, may_fail: bool) -> Result<Effect> {
     let mut effect = Effect::default();
     if cursor.eat_word("do").is_some() {
         effect.actions = cursor.actions()?;
@@ -90,7 +108,7 @@ fn effect(cursor: &mut Cursor, clock: &Clock) -> Result<Effect> {
     } else if cursor.eat_punct("=>").is_none() {
         return Ok(effect);
     }
-    effect.target = Some(target(cursor, clock)?);
+    effect.target = Some(target(cursor, clock, may_fail)?);
     if let Some(span) = cursor.eat_word("do") {
         cursor.diagnostics.error(span, "actions come before the target: `do … => Target`");
         effect.actions.extend(cursor.actions()?);
@@ -118,7 +136,7 @@ fn is_arrow(cursor: &Cursor, ahead: usize) -> bool {
     cursor.is_punct(ahead, "=>") || cursor.is_punct(ahead, "->")
 }
 
-fn target(cursor: &mut Cursor, clock: &Clock) -> Result<Target> {
+fn target(cursor: &mut Cursor, clock: &Clock, may_fail: bool) -> Result<Target> {
     let mut moves = cursor.eat_word("move");
     let reenter = cursor.eat_word("reenter");
     moves = moves.or_else(|| cursor.eat_word("move"));
@@ -133,7 +151,7 @@ fn target(cursor: &mut Cursor, clock: &Clock) -> Result<Target> {
         TargetKind::States(destinations(cursor)?)
     };
     let mut fallback = Vec::new();
-    if !matches!(kind, TargetKind::States(_)) && cursor.word(0) == "else" && !is_failure_clause(cursor) {
+    if !matches!(kind, TargetKind::States(_)) && cursor.word(0) == "else" && !(may_fail && is_failure_clause(cursor)) {
         cursor.skip(1);
         fallback = destinations(cursor)?;
     }
@@ -144,7 +162,7 @@ fn target(cursor: &mut Cursor, clock: &Clock) -> Result<Target> {
 /// Whether the `else` at the cursor belongs to `try`: its pattern is followed by actions or a target.
 fn is_failure_clause(cursor: &Cursor) -> bool {
     let after = 2 + usize::from(cursor.is_group(2, Delimiter::Parenthesis) || cursor.is_group(2, Delimiter::Brace));
-    cursor.word(1) == "_" || cursor.word(after) == "do" || is_arrow(cursor, after)
+    matches!(cursor.word(1), "_" | "mut" | "ref") || cursor.word(after) == "do" || is_arrow(cursor, after)
 }
 
 fn destinations(cursor: &mut Cursor) -> Result<Vec<Destination>> {
@@ -164,9 +182,13 @@ fn destination(cursor: &mut Cursor) -> Result<Destination> {
             "a target is a state's name; actions go before it: `do { … } => Target`",
         ));
     }
+    let is_call = cursor.is_punct(1, ".") || cursor.is_punct(1, "!") || cursor.is_group(1, Delimiter::Parenthesis);
     let fix = match cursor.word(0) {
         "if" | "match" => Some("write a rule for each case, with its own guard"),
         "self" | "Self" | "_" => Some("to stay in this state, leave out `=>`"),
+        word if is_call && word.starts_with(char::is_lowercase) => {
+            Some("to run an action, write `do` in place of `=>`")
+        }
         _ => None,
     };
     if let Some(fix) = fix.filter(|_| !cursor.is_punct(1, "::")) {

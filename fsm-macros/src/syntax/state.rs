@@ -192,6 +192,9 @@ impl Reader<'_> {
             }
         } else {
             let word = cursor.word(0).to_owned();
+            if cursor.is_group(0, Delimiter::Brace) {
+                return Err(cursor.expected("`state` and a name"));
+            }
             // `initial Idle;` may well name a state that is declared further on.
             if word.is_empty() || modifiers[0].is_some() && cursor.is_punct(1, ";") && is_declared(cursor, parent) {
                 return Err(Error::new(
@@ -283,8 +286,7 @@ pub fn parameters(cursor: &mut Cursor, offered: &[&str]) -> Result<Vec<Pattern>>
     let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(Vec::new()) };
     let usage = if offered.is_empty() { keyword.clone() } else { format!("{keyword}({})", offered.join(", ")) };
     let mut parameters = cursor.inside(&group).separated(|cursor| {
-        let length = cursor.type_length(|ahead| cursor.is_punct(ahead, ",") || cursor.is_punct(ahead, ":"));
-        let mut pattern = Pattern::parse(cursor, length)?;
+        let mut pattern = Pattern::parse_parameter(cursor)?;
         if cursor.eat_punct(":").is_some() {
             let ty = cursor.type_before_comma()?;
             pattern.tokens.extend(quote::quote!(: #ty));
@@ -304,7 +306,7 @@ fn nested(cursor: &mut Cursor, attributes: Attributes) -> Result<Use> {
     cursor.skip(1);
     let unnamed = |error: Error| Error::new(error.span(), "name what this state runs, as in `use hunt: Hunt;`");
     let name = cursor.name("a name").map_err(unnamed)?;
-    if cursor.is_punct(0, "::") || cursor.eat_punct(":").is_none() {
+    if cursor.eat_colon().is_none() {
         return Err(unnamed(Error::new(name.span(), "")));
     }
     let (ty, arguments) = callee(cursor)?;

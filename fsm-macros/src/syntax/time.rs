@@ -46,6 +46,8 @@ impl Length {
             }
             (Some(nanos), ..) => nanos.and_then(|nanos| in_units(nanos, clock, span)),
             (None, Lit::Int(ticks), Clock::Ticks { .. }) if is_bare => ticks.base10_parse(),
+            // The checks need to know a zero. Any other is rounded by Rust, as `dt` is.
+            (None, Lit::Float(zero), Clock::Seconds(_)) if is_bare && zero.base10_digits().parse() == Ok(0.0) => Ok(0),
             (None, Lit::Float(_), Clock::Seconds(_)) if is_bare => {
                 return Ok(Self::Expression(fragment));
             }

@@ -165,7 +165,7 @@ impl Reader<'_> {
             "check" => Kind::Check(Guard::parse(cursor, false)?),
             "do" => Kind::Do(cursor.actions()?),
             "wait" => Kind::Wait(Length::parse(cursor, Until::default(), self.clock)?),
-            _ if cursor.is_punct(1, ":") && !cursor.is_punct(1, "::") => {
+            _ if cursor.is_colon(1) => {
                 return Err(Error::new(cursor.span(), "in a tree, `use` takes no name: `use Other;`"));
             }
             _ => state::callee(cursor).map(|(ty, arguments)| Kind::Use { ty: Box::new(ty), arguments })?,

@@ -1,11 +1,13 @@
 //! Chooses rules, and finds the route that each takes.
 
 use super::Trial;
-use crate::check::logic::{Proposition, is_plainly_true, is_possible};
+use crate::check::logic::{Proposition, Term, is_plainly_true, is_possible};
 use crate::model::{Effect, EventId, ROOT, Route, Rule, RuleId, Signal, StateId, Target, Trigger, Way};
 
 /// How many earlier answers each guard is held to.
 const ANSWERS: usize = 32;
+/// How many terms the solver looks at in about the time of one trial.
+const TERMS_PER_TRIAL: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stimulus {
@@ -31,6 +33,8 @@ pub struct Jump {
     pub interruptions: Vec<StateId>,
     /// The return point that it uses up.
     pub undoes: Option<usize>,
+    /// The state whose history it restores.
+    pub resumes: Option<StateId>,
 }
 
 impl Stimulus {
@@ -50,14 +54,25 @@ impl<'t> Trial<'t> {
         self.answers.clear();
         let (mut chosen, mut domains) = (Vec::new(), Vec::new());
         self.choose_within(self.now.scope.unwrap_or(ROOT), stimulus, &mut chosen);
-        chosen.retain(|chosen| chosen.jump.as_ref().is_none_or(|jump| self.claim(jump, &mut domains)));
+        if chosen.len() > 1 {
+            chosen.retain(|chosen| self.claim(chosen, &mut domains));
+        }
         chosen
     }
 
-    /// Adds a jump's domain to those of its step, unless it conflicts with one of them.
-    pub(super) fn claim(&self, jump: &Jump, domains: &mut Vec<StateId>) -> bool {
-        let is_free = domains.iter().all(|&other| !self.chart.overlap(other, jump.domain));
-        domains.extend(is_free.then_some(jump.domain));
+    /// Adds a rule's domains to those of its step, unless they conflict. No `try` has run yet, so its `else` counts too.
+    fn claim(&mut self, chosen: &Chosen, domains: &mut Vec<StateId>) -> bool {
+        let rule = &self.chart.rules[chosen.rule];
+        let failure = rule.failure.as_ref().and_then(|failure| {
+            let target = failure.target.as_ref()?;
+            // Like the generated code, this looks for a way only if the domain depends on it.
+            let first = target.routes.first()?.domain;
+            let is_fixed = target.routes.iter().all(|route| route.domain == first);
+            if is_fixed { Some(first) } else { self.resolve(rule.source, target).map(|jump| jump.domain) }
+        });
+        let own = chosen.jump.iter().map(|jump| jump.domain).chain(failure);
+        let is_free = own.clone().all(|own| domains.iter().all(|&other| !self.chart.overlap(other, own)));
+        domains.extend(own.filter(|_| is_free));
         is_free
     }
 
@@ -123,13 +138,18 @@ impl<'t> Trial<'t> {
             return true;
         }
         let (chart, now, scope) = (self.chart, &self.now, self.now.scope.unwrap_or(ROOT));
-        self.cost += self.answers.len() / 2;
+        let mut terms = 0;
         self.answers.insert(0, (condition, false));
         let [can_fail, can_hold] = [false, true].map(|value| {
             self.answers[0].1 = value;
-            let known = |state| chart.is_within(state, scope).then(|| now.is_active(state));
+            let known = |term| {
+                terms += 1;
+                let Term::In(state) = term else { return None };
+                chart.is_within(state, scope).then(|| now.is_active(state))
+            };
             is_possible(chart, &self.answers, scope, known)
         });
+        self.cost += terms / TERMS_PER_TRIAL;
         let value = if can_fail && can_hold { self.choices.flip() } else { can_hold };
         self.answers[0].1 = value;
         self.answers.truncate(ANSWERS);
@@ -170,6 +190,7 @@ impl<'t> Trial<'t> {
         let mut interruptions = chart.interruptions(route);
         interruptions.retain(|&state| !now.is_active(state));
         let left = now.active_below(chart, route.domain).to_vec();
-        Some(Jump { domain: route.domain, left, entered, interruptions, undoes })
+        let resumes = if let Way::Resume { owner, .. } = route.way { Some(owner) } else { None };
+        Some(Jump { domain: route.domain, left, entered, interruptions, undoes, resumes })
     }
 }

@@ -16,13 +16,10 @@ impl<'t> Trial<'t> {
         if !chosen.iter_mut().all(|chosen| self.attempt(chosen)) {
             chosen.clear();
         }
-        // The `else` of a `try` may lead where its rule did not.
-        let mut domains = Vec::new();
-        chosen.retain(|chosen| chosen.jump.as_ref().is_none_or(|jump| self.claim(jump, &mut domains)));
         let effects: Vec<_> = chosen.iter().filter_map(|chosen| chosen.effect).collect();
         let jumps: Vec<_> = chosen.into_iter().filter_map(|chosen| chosen.jump).collect();
         self.transition(&jumps, &effects);
-        (step, domains.first().copied())
+        (step, jumps.first().map(|jump| jump.domain))
     }
 
     /// Runs a rule's `try`, and says whether the step goes on.
@@ -44,7 +41,8 @@ impl<'t> Trial<'t> {
         effects.iter().for_each(|effect| self.run_effect(effect));
         jumps.iter().flat_map(|jump| &jump.entered).for_each(|&state| self.enter(state));
         if chart.has_memory() && self.now.scope.is_none() {
-            self.now.remember(chart, jumps, *stepper.revert_depth.get_or_init(|| chart.revert_depth()));
+            self.now.remember(stepper, jumps);
+            self.now.contest(chart, jumps, self.choices);
         }
         for _ in jumps {
             self.run_hook(chart.changed.as_ref());

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Situation;
 use super::choose::Jump;
+use super::{Situation, Stepper};
+use crate::check::choices::Choices;
 use crate::model::{Chart, StateId};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -18,6 +19,10 @@ pub struct Point {
     pub left: Vec<StateId>,
     /// The reverting states that it built from outside.
     interruptions: Vec<StateId>,
+    /// Those of `left` whose history holds the same fields.
+    shared: BTreeSet<StateId>,
+    /// Those whose history has taken them.
+    contested: BTreeSet<StateId>,
 }
 
 impl Memory {
@@ -40,11 +45,11 @@ impl Memory {
 }
 
 impl Situation {
-    /// Takes note of the jumps just made, then forgets what is used up, out of reach or beyond `depth`.
-    pub(super) fn remember(&mut self, chart: &Chart, jumps: &[Jump], depth: usize) {
+    /// Takes note of the jumps just made, then forgets what is used up, out of reach or too old.
+    pub(super) fn remember(&mut self, stepper: &Stepper, jumps: &[Jump]) {
+        let (chart, depth) = (stepper.chart, *stepper.revert_depth.get_or_init(|| stepper.chart.revert_depth()));
         let mut memory = std::mem::take(&mut self.memory);
-        let reverting = || chart.reverting.iter().copied();
-        let parked = || reverting().filter(|&state| self.is_parked(chart, state));
+        let parked = || self.history.values().flatten().copied();
         let mut is_kept = vec![true; memory.points.len()];
         for (jump, taken) in jumps.iter().filter_map(|jump| Some((jump, jump.undoes?))) {
             let is_undone = |point: &Point| chart.is_within(point.domain, jump.domain);
@@ -59,11 +64,12 @@ impl Situation {
         }
         for jump in jumps.iter().filter(|jump| jump.undoes.is_none() && jump.left != jump.entered) {
             let (left, interruptions) = (jump.left.clone(), jump.interruptions.clone());
-            memory.points.push(Point { domain: jump.domain, left, interruptions });
+            let shared = left.iter().copied().filter(|&state| stepper.shares_fields[state]).collect();
+            memory.points.push(Point { domain: jump.domain, left, interruptions, shared, contested: BTreeSet::new() });
             is_kept.push(true);
         }
         if !chart.remembers_all() {
-            is_kept = memory.wanted(&is_kept, reverting().filter(|&state| self.is_active(state)).chain(parked()));
+            is_kept = memory.wanted(&is_kept, self.active.iter().copied().chain(parked()));
         }
         let mut flags = is_kept.into_iter();
         memory.points.retain(|_| flags.next() == Some(true));
@@ -71,7 +77,25 @@ impl Situation {
         self.memory = memory;
     }
 
-    fn is_parked(&self, chart: &Chart, state: StateId) -> bool {
-        chart.keepers(state).any(|owner| self.history.get(&owner).is_some_and(|kept| kept.contains(&state)))
+    /// A point that has lost its states to history may be left with any that are active there from then on.
+    pub(super) fn contest(&mut self, chart: &Chart, jumps: &[Jump], choices: &mut Choices) {
+        let mut memory = std::mem::take(&mut self.memory);
+        for point in &mut memory.points {
+            for jump in jumps {
+                // Entering a state in any other way gives the point its own.
+                let entered = jump.entered.iter().filter(|&state| point.shared.remove(state));
+                let is_resumed = |&&state: &&StateId| jump.resumes.is_some_and(|owner| chart.overlap(state, owner));
+                point.contested.extend(entered.filter(is_resumed));
+            }
+            for &owner in point.contested.iter().filter(|&&owner| self.is_active(owner)) {
+                let Ok(place) = point.left.binary_search(&owner) else { continue };
+                let held = place + 1..point.left.partition_point(|&state| state <= chart.states[owner].last);
+                let active = self.active_below(chart, owner);
+                if point.left[held.clone()] != *active && choices.flip() {
+                    point.left.splice(held, active.iter().copied());
+                }
+            }
+        }
+        self.memory = memory;
     }
 }

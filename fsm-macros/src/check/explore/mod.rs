@@ -15,8 +15,8 @@ pub use self::search::Search;
 pub use self::situation::Situation;
 use super::choices::Choices;
 use super::logic::{Demand, Logic};
-use super::rule_text;
-use crate::model::{Chart, Rule, RuleId, Signal, StateId, Trigger};
+use super::{rule_text, shares_fields};
+use crate::model::{Chart, List, Rule, RuleId, Signal, StateId, Trigger};
 
 /// What took the machine from one situation to the next.
 #[derive(PartialEq, Eq, Hash)]
@@ -59,6 +59,7 @@ pub struct Stepper<'c> {
     pub defers: bool,
     has_always: bool,
     has_nested_signals: bool,
+    shares_fields: List<StateId, bool>,
     revert_depth: OnceCell<usize>,
 }
 
@@ -72,6 +73,7 @@ impl<'c> Stepper<'c> {
             defers: has(|trigger| matches!(trigger, Trigger::Defer)),
             has_always: has(|trigger| matches!(trigger, Trigger::Always)),
             has_nested_signals: chart.rules.iter().any(|rule| nested_signal(rule).is_some()),
+            shares_fields: chart.states.map(|state, _| shares_fields(chart, state)),
             revert_depth: OnceCell::new(),
         }
     }

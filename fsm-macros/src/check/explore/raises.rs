@@ -3,7 +3,6 @@
 use super::Trial;
 use super::situation::Queued;
 use crate::model::{Action, Chart, Code, Effect, Hook, List, Rule, StateId};
-use crate::syntax::text_of;
 
 /// Which states have an `enter` or `exit` hook that raises events.
 pub struct Raises {
@@ -53,7 +52,7 @@ impl Trial<'_> {
     }
 
     pub(super) fn run_code(&mut self, code: &Code) {
-        let may_repeat = code.raises.iter().any(|&(_, is_certain)| !is_certain) && may_repeat(code);
+        let may_repeat = code.fragment.may_repeat;
         for &(event, is_certain) in &code.raises {
             self.cost += 1;
             if is_certain || !may_repeat && self.choices.flip() {
@@ -71,10 +70,4 @@ impl Trial<'_> {
         let events = self.now.queue.iter().filter(|queued| matches!(queued, Queued::Event(_)));
         events.count() > self.chart.header().options.queue()
     }
-}
-
-/// Whether a fragment has a loop, or what may be a closure.
-fn may_repeat(code: &Code) -> bool {
-    ["for", "while", "loop"].iter().any(|keyword| code.fragment.mentions(keyword))
-        || text_of(code.fragment.trees.iter().cloned()).replace(" || ", "").contains('|')
 }

@@ -9,28 +9,30 @@ use crate::model::{Chart, ROOT, StateId};
 /// How many assignments are tried before giving up.
 const TRIALS: usize = 512;
 
-/// Whether the demands can all be met while `active` is, given what is `known` of other states.
+/// Whether the demands can all be met while `active` is, given what is `known` of their terms.
 ///
 /// It is `false` only if that is proved.
 pub fn is_possible(
     chart: &Chart,
     demands: &[Demand],
     active: StateId,
-    mut known: impl FnMut(StateId) -> Option<bool>,
+    mut known: impl FnMut(Term) -> Option<bool>,
 ) -> bool {
     let mut choices = Choices::default();
     for _ in 0..TRIALS {
-        let mut assumed = BTreeMap::new();
+        let (mut assumed, mut values) = (BTreeMap::new(), BTreeMap::new());
         let mut value = |term, wanted: bool| {
-            let known = match term {
-                Term::In(state) => known(state),
-                Term::Unknown(_) => None,
-                Term::Is { place, value } => assumed.iter().find_map(|assumption| match assumption {
-                    (&Term::Is { place: other, value: held }, true) if other == place => Some(held == value),
-                    _ => None,
-                }),
-            };
-            known.unwrap_or_else(|| *assumed.entry(term).or_insert_with(|| wanted != choices.flip()))
+            let mut assume = || *assumed.entry(term).or_insert_with(|| wanted != choices.flip());
+            match (known(term), term) {
+                (Some(known), _) => known,
+                (None, Term::Is { place, value }) => {
+                    if !values.contains_key(&place) && assume() {
+                        values.insert(place, value);
+                    }
+                    values.get(&place) == Some(&value)
+                }
+                (None, _) => assume(),
+            }
         };
         if demands.iter().all(|&(proposition, wanted)| evaluate(proposition, wanted, &mut value) == wanted) {
             let states = assumed.into_iter().filter_map(|(term, value)| match term {

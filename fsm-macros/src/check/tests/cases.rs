@@ -103,6 +103,7 @@ fn a_call_that_cannot_return_is_refused_once() {
         "initial state A { after 0s => B; } state B { after 0ms => A; }",
         "state A { on Go do raise!(Ping); on Ping do raise!(Go); }",
         "initial state A { on Go => B; } state B { enter { raise!(Ping) } on Ping => B; }",
+        "initial state A { on Go => B; } state B { enter { if f() { g() } raise!(Ping) } on Ping => B; }",
         "state A { on Go do raise!(Ping), raise!(Ping), raise!(Ping); ignore Ping; }",
         "state A { on Go do raise!(Go), raise!(Go); }",
         "state A { done => A; initial state B { always => C; } final state C; }",
@@ -188,4 +189,131 @@ fn a_move_cannot_take_what_a_revert_expects_below_a_history() {
     assert_eq!(machine("Game"), [""; 0]);
     let messages = machine("revert");
     assert!(matches!(&messages[..], [only] if only.contains("a `revert` into `Level` must restore")), "{messages:?}");
+}
+
+#[test]
+fn the_else_of_a_try_beats_a_later_region_even_when_the_try_succeeds() {
+    for rule in ["on Go try f() => B else _ => Out;", "on Go try f() else _ => Out; when g() => B;"] {
+        let messages = findings(&format!(
+            "#[fsm(allow(dead_end))] machine M {{
+                events {{ Go }}
+                initial parallel state P {{
+                    state L {{ initial state A {{ {rule} }} state B; }}
+                    state R {{ initial state C {{ on Go if in(A) => D; }} state D; }}
+                }}
+                state Out;
+            }}"
+        ));
+        assert!(matches!(&messages[..], [only] if only.starts_with("`D` is never entered")), "{messages:?}");
+    }
+}
+
+#[test]
+fn an_assert_sees_the_rule_that_the_else_of_a_try_beats() {
+    let messages = findings(
+        "#[fsm(allow(dead_end, unreachable))] machine M {
+            events { Go }
+            assert never in(B) && in(C);
+            initial parallel state P {
+                state L { initial state A { on Go try f() => B else _ => Out; } state B; }
+                state R { initial state C { on Go => D; } state D; }
+            }
+            state Out;
+        }",
+    );
+    assert!(matches!(&messages[..], [only] if only.starts_with("this assert fails")), "{messages:?}");
+}
+
+#[test]
+fn a_revert_may_find_other_states_once_history_has_taken_their_fields() {
+    let fails = |field: &str| {
+        let messages = findings(&format!(
+            "#[fsm(allow(dead_end))] machine M {{
+                events {{ Go, Back, Next }}
+                assert never in(Two) && in(Third);
+                parallel state All {{
+                    state Game {{
+                        initial state Play {{
+                            on Back if in(Second) => revert else Menu;
+                            initial state One {{ {field} on Go if in(First) => Menu; on Next if in(Second) => Two; }}
+                            state Two;
+                        }}
+                        state Menu {{ on Go if in(Second) => history Play; on Back if in(Third) => revert; }}
+                    }}
+                    state Round {{
+                        initial state First {{ on Next if in(Menu) => Second; }}
+                        state Second {{ on Next if in(Menu) => Third; }}
+                        state Third;
+                    }}
+                }}
+            }}"
+        ));
+        messages.iter().any(|message| message.starts_with("this assert fails"))
+    };
+    assert!(fails("let x: u8 = 0;"));
+    assert!(!fails(""));
+}
+
+#[test]
+fn only_a_loop_or_a_closure_repeats_a_raise() {
+    let is_decided = |action: &str| {
+        let source = format!(
+            "machine M {{ events {{ Go, A, B }} assert can_reach S; state S {{ on Go do {action}; ignore A | B; }} }}"
+        );
+        findings_within(&source, 200).is_empty()
+    };
+    assert!(is_decided("match f() { 1 | 2 => raise!(A), _ => raise!(B) }"));
+    assert!(is_decided("if f() || g() | h()? { raise!(A) } else { raise!(B) }"));
+    for action in ["f(|x| { raise!(A); raise!(B) })", "f(move || { raise!(A); raise!(B) })"] {
+        assert!(!is_decided(action), "{action}");
+    }
+}
+
+#[test]
+fn a_period_of_zero_is_refused_however_it_is_written() {
+    for period in ["0", "0.0", "0.0s", "0f32"] {
+        let messages = findings(&format!("#[fsm(time = f32)] machine M {{ state A {{ every {period} do f(); }} }}"));
+        assert!(matches!(&messages[..], [only] if only.starts_with("a period of zero")), "{period}: {messages:?}");
+    }
+}
+
+#[test]
+fn the_search_pays_for_guards_that_are_hard_to_compare() {
+    let keys = |range: std::ops::Range<u32>| range.map(|key| key.to_string()).collect::<Vec<_>>().join(" | ");
+    let source = format!(
+        "machine M {{ events {{ Key(u32) }} assert can_reach A; state A {{ on Key({}); on Key({}); on Key; }} }}",
+        keys(0..100),
+        keys(50..150)
+    );
+    assert!(matches!(&findings_within(&source, 100)[..], [only] if only.contains("not decided")));
+    assert_eq!(findings(&source), [""; 0]);
+}
+
+#[test]
+fn the_else_of_a_try_beats_a_later_region_even_with_nowhere_to_return_to() {
+    let messages = findings(
+        "#[fsm(allow(dead_end), revert_depth = 1)] machine M {
+            events { Go, Next }
+            initial state Start { on Go => A; }
+            parallel state P {
+                state L { state A { on Go try f() else _ => revert; } }
+                state R { initial state X { on Next => Y; } state Y { on Go => Z; on Next => revert; } state Z; }
+            }
+        }",
+    );
+    assert!(matches!(&messages[..], [only] if only.starts_with("`Z` is never entered")), "{messages:?}");
+}
+
+#[test]
+fn history_takes_nothing_from_a_revert_once_the_state_is_entered_afresh() {
+    let source = "machine M {
+        events { Go, Back }
+        assert can_reach Full;
+        when in(Full) && f() => Other;
+        initial state Group {
+            initial state Full { let x: u8 = 0; }
+            state Other { on Go => deep history Group; on Back => revert; }
+        }
+    }";
+    assert_eq!(findings(source), [""; 0]);
 }

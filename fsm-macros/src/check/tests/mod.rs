@@ -2,6 +2,7 @@
 
 mod cases;
 mod editor;
+mod expressions;
 mod large;
 mod manual;
 mod random;

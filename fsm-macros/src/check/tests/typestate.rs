@@ -63,3 +63,28 @@ fn a_handle_with_too_many_results_is_refused() {
     assert_eq!(ring(141), [""; 0]);
     assert!(matches!(&ring(142)[..], [message] if message.contains("more than 20000 results")));
 }
+
+#[test]
+fn a_revert_can_end_in_any_state_whose_fields_history_may_have_taken() {
+    let ends = |field: &str| {
+        let source = format!(
+            "#[fsm(typestate)] machine M {{
+                events {{ Back, Go, Next }}
+                initial state Play {{
+                    on Back => revert else Menu;
+                    initial state One {{ {field} on Go => Pause; on Next => Two; }}
+                    state Two;
+                }}
+                state Menu {{ on Go => Play; }}
+                state Pause {{ on Go => history Play; on Back => revert; }}
+            }}"
+        );
+        inspect(&source, |chart, diagnostics| {
+            let (_, steps) = check::typestate(chart, diagnostics).unwrap().states.pop().unwrap();
+            steps[0].ends.iter().map(|&end| chart.states[end].name.to_string()).collect::<Vec<_>>()
+        })
+        .0
+    };
+    assert_eq!(ends("let x: u8 = 0;"), ["One", "Two"]);
+    assert_eq!(ends(""), ["One"]);
+}

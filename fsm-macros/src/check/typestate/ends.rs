@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Call, Step};
 use crate::check::logic::{Logic, Proposition, Term, is_decisive};
+use crate::check::shares_fields;
 use crate::model::{
     Action, Chart, Code, Effect, EventId, Hook, Kind, ROOT, Route, Rule, Signal, StateId, Target, Trigger, Way,
 };
@@ -231,8 +232,12 @@ impl<'c> Walk<'c> {
             state => chart.interruptions(way_in).contains(&state),
         };
         let ways_in: Vec<_> = chart.routes().filter(|way_in| way_in.domain == below).filter(undoes).collect();
-        let outside = leaves.filter(|&leaf| rule.source == ROOT || !chart.is_within(leaf, rule.source));
-        outside.filter(|&leaf| ways_in.iter().any(|way_in| chart.may_leave(way_in, leaf))).collect()
+        let was_left = |state| ways_in.iter().any(|way_in| chart.may_leave(way_in, state));
+        let shared: Vec<_> =
+            chart.descendants(below).filter(|&state| shares_fields(chart, state) && was_left(state)).collect();
+        let is_outside = |leaf| rule.source == ROOT || !chart.is_within(leaf, rule.source);
+        let is_shared = |leaf| chart.lineage(leaf).any(|outer| shared.binary_search(&outer).is_ok());
+        leaves.filter(|&leaf| is_outside(leaf) && was_left(leaf) || !shared.is_empty() && is_shared(leaf)).collect()
     }
 
     fn raised_by(&self, hook: &Option<Hook>) -> Vec<Stimulus> {
