@@ -42,6 +42,16 @@ fsm! {
         }
         final state Sent;
     }
+
+    machine Later {
+        events { Go }
+        initial parallel state Both {
+            let text: String = String::new();
+            state Sender { on Go do drop(text) => move Sent; }
+            state Counter { let count: u8 = 0; on Go do *count += 1; }
+        }
+        final state Sent;
+    }
 }
 
 fn main() {}

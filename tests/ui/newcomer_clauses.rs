@@ -32,6 +32,15 @@ fsm! {
         }
         state Running { on Tick do println!("tick"); }
     }
+
+    machine Keywords {
+        initial state Outer {
+            on done => Over;
+            on enter do println!("in");
+            final state Inner;
+        }
+        final state Over;
+    }
 }
 
 fsm! {

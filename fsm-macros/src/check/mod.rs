@@ -59,9 +59,7 @@ fn configurations(chart: &Chart, state: StateId) -> usize {
 /// Whether history and a revert may both want the fields below `state`. If history gets them, the revert finds the
 /// states there as they were last left, which matters only if they can differ.
 fn shares_fields(chart: &Chart, state: StateId) -> bool {
-    (chart.states[state].has_history || chart.states[state].has_deep_history)
-        && chart.descendants(state).any(|below| !chart.states[below].fields.is_empty())
-        && configurations(chart, state) > 1
+    chart.history_keeps_fields(state) && configurations(chart, state) > 1
 }
 
 impl<'c> Checker<'c> {

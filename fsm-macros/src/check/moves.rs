@@ -11,18 +11,11 @@ impl Checker<'_> {
             for target in rule.targets() {
                 let Some(span) = target.syntax.moves else { continue };
                 for &field in &target.moved {
-                    let readers = &readers.get_or_insert_with(|| self.internal_readers())[field];
+                    let readers = readers.get_or_insert_with(|| self.internal_readers());
                     let restorer = target.routes.iter().find_map(|route| self.restorer(route, field));
                     let name = &chart.scope.fields[field].name;
-                    let problem = match (restorer, readers.iter().find(|other| self.fire_together(rule, other))) {
-                        (Some(restorer), _) => format!("{restorer} must restore it"),
-                        (None, Some(other)) => format!(
-                            "`{}` in `{}` uses it in the same step",
-                            rule_text(other),
-                            chart.states[other.source].name
-                        ),
-                        (None, None) => continue,
-                    };
+                    let problem = restorer.map(|restorer| format!("{restorer} must restore it"));
+                    let Some(problem) = problem.or_else(|| self.late_use(rule, field, readers)) else { continue };
                     let fix = "remove `move`, and clone it or `take()` it from an `Option`";
                     self.diagnostics.error(span, format!("this moves `{name}`, but {problem}; {fix}"));
                 }
@@ -45,6 +38,29 @@ impl Checker<'_> {
             _ if state.has_deep_history => Some(format!("`deep history {}`", state.name)),
             // A return point counts on everything below a state with history staying in place.
             _ => (state.has_history && chart.has_memory()).then(|| format!("a `revert` into `{}`", state.name)),
+        })
+    }
+
+    /// How another region's rule, in the same step, uses the moved field or one that goes with it.
+    fn late_use(&self, rule: &Rule, moved: FieldId, readers: &List<FieldId, Vec<&Rule>>) -> Option<String> {
+        let (chart, owner) = (self.chart, self.chart.scope.fields[moved].owner);
+        if !chart.is_below(chart.region_of(rule.source), owner) {
+            return None;
+        }
+        // A `move` takes the field's whole state apart, with all that is below it.
+        let states = std::iter::once(owner).chain(chart.descendants(owner));
+        states.flat_map(|state| &chart.states[state].fields).find_map(|&field| {
+            let is_late = |other: &Rule| field == moved || rule.source < other.source;
+            let other = readers[field].iter().find(|other| is_late(other) && self.fire_together(rule, other))?;
+            let used = match field == moved {
+                true => "it".to_owned(),
+                false => format!("`{}`, which the `move` drops, later", chart.scope.fields[field].name),
+            };
+            Some(format!(
+                "`{}` in `{}` uses {used} in the same step",
+                rule_text(other),
+                chart.states[other.source].name
+            ))
         })
     }
 

@@ -94,4 +94,10 @@ impl Chart<'_> {
         let ancestors = self.lineage(final_state).skip(1).enumerate();
         ancestors.take_while(|&(level, state)| level == 0 || self.is_parallel(state)).map(|(_, state)| state)
     }
+
+    /// Whether a state has history of either kind, and fields below it.
+    pub fn history_keeps_fields(&self, state: StateId) -> bool {
+        (self.states[state].has_history || self.states[state].has_deep_history)
+            && self.descendants(state).any(|below| !self.states[below].fields.is_empty())
+    }
 }

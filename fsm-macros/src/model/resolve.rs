@@ -172,7 +172,13 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn event(&self, name: &Ident) -> Option<EventId> {
-        self.look_up(&self.events, "event", name, &format!("add it to `events {{ {name} }}`"))
+        let fix = match name_of(name).as_str() {
+            "done" | "failed" | "always" => format!("`{name}` is a trigger of its own, written without `on`"),
+            "enter" | "exit" => format!("a hook is written `{name} {{ … }}`"),
+            "update" => "a hook is written `update(dt) { … }`".to_owned(),
+            _ => format!("add it to `events {{ {name} }}`"),
+        };
+        self.look_up(&self.events, "event", name, &fix)
     }
 
     pub fn field(&self, name: &Ident) -> Option<FieldId> {

@@ -56,10 +56,9 @@ impl Storage {
     pub(super) fn new(chart: &Chart, timers: &List<StateId, Vec<RuleId>>) -> Self {
         let places = chart.states.map(|id, state| {
             let has_history = state.has_history || state.has_deep_history;
-            let has_fields_below = || chart.descendants(id).any(|below| !chart.states[below].fields.is_empty());
             let keeps = match (has_history, state.has_deep_history) {
                 (false, _) => Keeps::Nothing,
-                _ if chart.has_memory() && has_fields_below() => Keeps::Shared,
+                _ if chart.has_memory() && chart.history_keeps_fields(id) => Keeps::Shared,
                 (true, true) => Keeps::Everything,
                 (true, false) => Keeps::Children,
             };

@@ -208,3 +208,31 @@ fn a_moved_field_that_only_a_declared_action_uses_may_have_any_name() {
     slide.send(&mut shown, SlideEvent::Close).unwrap();
     assert_eq!(shown, ["first"]);
 }
+
+#[test]
+fn a_move_from_around_the_regions_keeps_their_actions_in_order() {
+    fsm! {
+        machine Post(log: &mut Vec<String>) {
+            events { Send }
+            initial parallel state Writing {
+                let letter: String = String::from("letter");
+                let stamp: String = String::from("stamp");
+                state Tongue {
+                    state Licking { on Send do log.push(stamp.clone()); }
+                }
+                state Hand {
+                    state Holding { on Send do log.push(letter.clone()) => move Sent { letter }; }
+                }
+                state Eye {
+                    state Watching { on Send do log.push("seen".into()); }
+                }
+            }
+            final state Sent { let letter: String; }
+        }
+    }
+    let mut log = Vec::new();
+    let mut post = Post::new(&mut log);
+    post.send(&mut log, PostEvent::Send).unwrap();
+    assert_eq!(log, ["stamp", "letter", "seen"]);
+    assert_eq!(post.as_sent().unwrap().letter, "letter");
+}

@@ -75,9 +75,7 @@ impl Emitter<'_, '_> {
             }),
             forward(&|_, parts| Some(parts.begin.clone())),
             self.each_lane(stimulus, &reversed, notes_moves, &|_, parts| Some(parts.exits.clone())),
-            // Other regions' actions may still read the fields that a `move` takes from around them.
-            forward(&|id, parts| (!self.moves_from_around(id)).then(|| parts.actions.clone())),
-            forward(&|id, parts| self.moves_from_around(id).then(|| parts.actions.clone())),
+            forward(&|_, parts| Some(parts.actions.clone())),
             // The other swaps ask which states are active, so the machine must be whole before them.
             forward(&|_, parts| Some(parts.refill.clone())),
             only_if(self.plan.can_poison, || rust!(self.poisoned = false;)),
@@ -138,12 +136,6 @@ impl Emitter<'_, '_> {
         parts.variables.is_empty()
             && rule.bindings().is_empty()
             && built.all(|state| self.chart.states[state].fields.is_empty())
-    }
-
-    fn moves_from_around(&self, id: RuleId) -> bool {
-        let rule = &self.chart.rules[id];
-        let mut moved = rule.targets().flat_map(|target| &target.moved);
-        moved.any(|&field| self.chart.is_below(self.chart.region_of(rule.source), self.chart.scope.fields[field].owner))
     }
 
     /// A rule's parts, with its bindings and both ends of its `try`.
