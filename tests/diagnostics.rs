@@ -2,10 +2,13 @@
 
 #[test]
 fn each_mistake_is_reported_once_at_its_token() {
-    let cases = trybuild::TestCases::new();
-    cases.compile_fail("tests/ui/*.rs");
-    // These quote rustc's own wording, which a new compiler may change.
-    cases.compile_fail("tests/ui/rustc/*.rs");
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}
+
+#[rustversion::attr(not(stable(1.95)), ignore = "these quote the wording of rustc 1.95")]
+#[test]
+fn rustc_reports_a_mistake_inside_the_users_own_code() {
+    trybuild::TestCases::new().compile_fail("tests/ui/rustc/*.rs");
 }
 
 #[test]
