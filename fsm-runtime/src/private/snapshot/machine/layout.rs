@@ -142,8 +142,11 @@ impl Layout {
 
     /// Whether the slots lead from `top` down to `state`.
     #[inline]
-    pub(super) fn reaches(&self, held: &[u16], top: u16, state: u16) -> bool {
-        self.lineage_below(state, top).all(|state| self.holds(held, state))
+    pub(super) fn reaches(&self, held: &[u16], top: u16, mut state: u16) -> bool {
+        while self.is_below(state, top) && self.holds(held, state) {
+            state = self.row(state).parent;
+        }
+        !self.is_below(state, top)
     }
 
     /// Whether `held` has a state in `slot`, and in every slot below that. A return point may leave the slots below
