@@ -11,15 +11,15 @@ use crate::row::{Build, Crate, Job, Metric, Row};
 
 /// A build is stopped after this many seconds, and then has no figures.
 const LIMIT: &str = "120";
-/// A build that takes more seconds than this is not repeated.
-const SLOW: f64 = 5.0;
+/// A build is repeated until its rounds have taken about this many seconds.
+const BUDGET: f64 = 10.0;
 
 pub fn measure(shell: &Shell, row: &Row, rounds: usize, figures: &mut Figures) -> Result<()> {
-    for round in 0..rounds.min(3) {
+    for round in 0..rounds {
         for contender in &row.contenders {
             let Job::Compile(krate) = &contender.job else { bail!("{} has nothing to compile", contender.name) };
             let so_far = figures.median(contender, Metric::BuildTime, Profile::Own);
-            if round > 0 && so_far.is_none_or(|seconds| seconds > SLOW) {
+            if round > 0 && so_far.is_none_or(|seconds| seconds * round as f64 > BUDGET) {
                 continue;
             }
             let name = format!("{}-{}", row.name, contender.name).replace(['/', ' '], "-").replace(['!', ','], "");
