@@ -166,10 +166,16 @@ impl Value<'_> {
         }
     }
 
+    /// An expression for what the record had for it, or else its [`fallback`](Self::fallback).
+    pub fn found_or(&self, start: Result<TokenStream, &str>) -> TokenStream {
+        let (found, fallback) = (self.found(), self.fallback(start));
+        rust!(match #found { _fsm::Some(value) => value, _fsm::None => #fallback })
+    }
+
     /// A statement that puts the value itself in its variable.
     pub fn settle(&self, start: Result<TokenStream, &str>) -> TokenStream {
-        let (variable, ty, found, fallback) = (&self.variable, self.ty, self.found(), self.fallback(start));
-        rust!(let mut #variable: #ty = match #found { _fsm::Some(value) => value, _fsm::None => #fallback };)
+        let (variable, ty, value) = (&self.variable, self.ty, self.found_or(start));
+        rust!(let mut #variable: #ty = #value;)
     }
 
     /// The calls of its `serialize_with` and `deserialize_with`.

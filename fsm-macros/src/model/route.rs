@@ -37,6 +37,11 @@ pub enum Way {
 }
 
 impl Route {
+    /// The domain of a transition, if it is the same whichever of its `routes` is taken.
+    pub fn common_domain(routes: &[Self]) -> Option<StateId> {
+        routes.first().map(|first| first.domain).filter(|&domain| routes.iter().all(|route| route.domain == domain))
+    }
+
     /// A route that enters nothing yet.
     pub(super) fn new(way: Way, source: StateId, domain: StateId) -> Self {
         let restored_below = (way == Way::Revert).then_some(domain);

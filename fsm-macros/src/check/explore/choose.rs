@@ -64,11 +64,9 @@ impl<'t> Trial<'t> {
     fn claim(&mut self, chosen: &Chosen, domains: &mut Vec<StateId>) -> bool {
         let rule = &self.chart.rules[chosen.rule];
         let failure = rule.failure.as_ref().and_then(|failure| {
-            let target = failure.target.as_ref()?;
+            let target = failure.target.as_ref().filter(|target| !target.routes.is_empty())?;
             // Like the generated code, this looks for a way only if the domain depends on it.
-            let first = target.routes.first()?.domain;
-            let is_fixed = target.routes.iter().all(|route| route.domain == first);
-            if is_fixed { Some(first) } else { self.resolve(rule.source, target).map(|jump| jump.domain) }
+            Route::common_domain(&target.routes).or_else(|| self.resolve(rule.source, target).map(|jump| jump.domain))
         });
         let own = chosen.jump.iter().map(|jump| jump.domain).chain(failure);
         let is_free = own.clone().all(|own| domains.iter().all(|&other| !self.chart.overlap(other, own)));

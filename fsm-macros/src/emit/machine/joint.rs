@@ -8,7 +8,7 @@ use super::rules::{Pick, Stimulus, split};
 use super::transition::{Parts, Transition};
 use super::{Emitter, only_if};
 use crate::emit::shared::{local, number};
-use crate::model::{Rule, RuleId, Trigger};
+use crate::model::{Route, Rule, RuleId, Trigger};
 use crate::plan::Sharing;
 
 /// The rules that share one place in `chosen`.
@@ -20,13 +20,13 @@ type Part<'p> = &'p dyn Fn(RuleId, &Parts) -> Option<TokenStream>;
 impl Emitter<'_, '_> {
     /// The domains below which a rule may leave everything: its own, and that of the `else` of its `try`.
     pub(super) fn claimed_domains(&self, id: RuleId) -> TokenStream {
-        let claim = |transition: &Transition| match transition.routes {
-            [] => None,
-            [first, others @ ..] if others.iter().all(|route| route.domain == first.domain) => {
-                let domain = self.domain(first.domain);
+        let claim = |transition: &Transition| match Route::common_domain(transition.routes) {
+            None if transition.routes.is_empty() => None,
+            Some(domain) => {
+                let domain = self.domain(domain);
                 Some(rust!(_fsm::Some(#domain)))
             }
-            _ => {
+            None => {
                 let way = self.way(transition);
                 Some(rust!(#way.map(|way| way.domain)))
             }

@@ -28,8 +28,7 @@ impl Emitter<'_, '_> {
         let (visibility, name, generics, bounds) =
             (&header.visibility, &header.name, &header.generics, &header.generics.where_clause);
         // serde's derives and attributes are refused here, and would only add errors of their own.
-        let mut passed = header.attributes.passed.clone();
-        passed.retain(|attribute| !(self.chart.is_saved() && crate::syntax::saving::is_serde(attribute)));
+        let passed = self.shared.passed(&header.attributes.passed, false);
         let left_out = ["Debug", "Default", "Serialize", "Deserialize"];
         let attributes = crate::emit::shared::Derives::new(&passed).attributes(&left_out, &[], &self.shared.runtime);
         let members = self.machine_members().into_iter().map(|Member { name, ty, .. }| rust!(#name: #ty));
@@ -114,7 +113,7 @@ impl Emitter<'_, '_> {
             let about = attributes.docs().next().is_none().then(|| doc(format_args!("The field `{name}`.")));
             let ty = if self.is_late(id) { rust!(#runtime::Option<#ty>) } else { rust!(#ty) };
             let held = name.to_string().starts_with('_').then(|| rust!(#[allow(clippy::pub_underscore_fields)]));
-            let attributes = self.passed(&attributes.passed, false);
+            let attributes = self.shared.passed(&attributes.passed, false);
             rust!(#about #(#attributes)* #held #visibility #name: #ty)
         });
         let about = doc(format_args!("The fields of {}.", self.quoted(state)));

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::method::{Method, Takes};
 use super::{Emitter, only_if};
-use crate::model::ROOT;
+use crate::model::{FieldId, ROOT};
 use crate::plan::Storage;
 
 impl Emitter<'_, '_> {
@@ -41,9 +41,14 @@ impl Emitter<'_, '_> {
         })
     }
 
+    /// The machine's own fields that get their values at start-up.
+    pub(super) fn late_fields(&self) -> impl Iterator<Item = FieldId> {
+        self.chart.states[ROOT].fields.iter().copied().filter(|&field| self.is_late(field))
+    }
+
     fn begin(&self) -> TokenStream {
         self.call("begin", Takes::Call, rust!(), || {
-            let late = self.chart.states[ROOT].fields.iter().filter(|&&field| self.is_late(field)).map(|&field| {
+            let late = self.late_fields().map(|field| {
                 let (member, value) = (self.member_name(field), self.splicer().starting_value(field));
                 rust!(if self.fields.#member.is_none() { self.fields.#member = _fsm::Some(#value); })
             });

@@ -1,8 +1,11 @@
 //! The parts of `#[fsm(serde)]` that machines and trees have in common.
 
 use proc_macro2::TokenStream;
+use syn::Attribute;
 
 use super::Shared;
+use crate::syntax::Clock;
+use crate::syntax::saving::is_serde;
 
 impl Shared<'_, '_> {
     /// The items that `items` writes, which it is told to make saveable or not.
@@ -17,5 +20,18 @@ impl Shared<'_, '_> {
         let (error, on, off) =
             (syn::Error::new(option.span(), message).into_compile_error(), items(true), items(false));
         rust!(#runtime::if_serde! { { #on } else { #error #off } })
+    }
+
+    /// The attributes for an item, less those that only the snapshot reads. It may be `derived` by serde too.
+    pub fn passed(&self, attributes: &[Attribute], derived: bool) -> Vec<Attribute> {
+        let keeps_serde = derived || !self.scope.header.options.serde.is_present();
+        attributes.iter().filter(|attribute| keeps_serde || !is_serde(attribute)).cloned().collect()
+    }
+
+    /// The `tick_nanos` of a snapshot, which has none unless it counts ticks.
+    pub fn saved_tick_nanos(&self) -> TokenStream {
+        let Clock::Ticks { .. } = self.scope.header.options.clock else { return rust!(_fsm::None) };
+        let nanos = self.tick_nanos();
+        rust!(_fsm::Some(#nanos))
     }
 }

@@ -2,13 +2,11 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
-use syn::Attribute;
 
 use super::Emitter;
 use crate::emit::shared::{Access, Derives, Storage, doc, generated, marker};
 use crate::model::tree::{Count, Kind, NodeId};
 use crate::model::{FieldId, List, ROOT, Start, StateId};
-use crate::syntax::saving::is_serde;
 
 /// One member of the struct.
 pub struct Member<'t> {
@@ -47,7 +45,7 @@ impl Emitter<'_, '_> {
         let members =
             self.members().into_iter().map(|Member { name, attributes, ty, .. }| rust!(#attributes #name: #ty));
         // An error says so already if it derives serde's traits.
-        let passed = self.passed(&attributes.passed);
+        let passed = self.shared.passed(&attributes.passed, false);
         let own = Derives::new(&passed).attributes(&["Default", "Serialize", "Deserialize"], &[], runtime);
         let nodes = self.node_enum();
         rust! {
@@ -56,12 +54,6 @@ impl Emitter<'_, '_> {
 
             #nodes
         }
-    }
-
-    /// The attributes for an item, less those that only the snapshot reads.
-    fn passed(&self, attributes: &[Attribute]) -> Vec<Attribute> {
-        let is_saved = self.tree.scope.header.options.serde.is_present();
-        attributes.iter().filter(|attribute| !(is_saved && is_serde(attribute))).cloned().collect()
     }
 
     fn node_enum(&self) -> TokenStream {
@@ -113,7 +105,7 @@ impl Emitter<'_, '_> {
             members.push(member(Of::Node(id), &self.names.slots[id], about, storage));
         }
         for (id, field) in self.tree.scope.fields.entries() {
-            let passed = self.passed(&field.syntax.attributes.passed);
+            let passed = self.shared.passed(&field.syntax.attributes.passed, false);
             let (attributes, ty) = (rust!(#(#passed)*), &field.syntax.ty);
             let (ty, unstarted) = match field.start {
                 _ if self.is_optional[id] => (rust!(#runtime::Late<#ty>), rust!(_fsm::Late::Unset)),

@@ -8,7 +8,6 @@ use crate::emit::record::{Direction, Entry, Value, needs_default, read_entries};
 use crate::emit::shared::{local, number};
 use crate::model::tree::{Kind, NodeId};
 use crate::model::{FieldId, List, ROOT, Start};
-use crate::syntax::Clock;
 
 /// The name that each node is saved under, then its aliases.
 type Keys = List<NodeId, Vec<String>>;
@@ -51,13 +50,7 @@ impl Emitter<'_, '_> {
         let (writes, finishes) = (parts.iter().map(|part| &part.write), parts.iter().map(|part| &part.finish));
         let (names, loaded) = (members.iter().map(|member| member.name), parts.iter().map(|part| &part.value));
         let (reads, name) = (read_entries(&entries), header.name.to_string());
-        let tick_nanos = match header.options.clock {
-            Clock::Ticks { .. } => {
-                let nanos = self.shared.tick_nanos();
-                rust!(_fsm::Some(#nanos))
-            }
-            _ => rust!(_fsm::None),
-        };
+        let tick_nanos = self.shared.saved_tick_nanos();
         let tracks = self.plan.tracks.iter().map(|track| {
             let nodes = self.on_track(track.top).map(|id| {
                 let names = &keys[id];
@@ -167,12 +160,8 @@ impl Emitter<'_, '_> {
         let (name, field, entry, found) = (member.name, &self.tree.scope.fields[id], saved.entry(), saved.found());
         if !self.is_optional[id] {
             let has_start = matches!(field.start, Start::Value(_));
-            let fallback = saved.fallback(if has_start {
-                Ok(member.unstarted.clone())
-            } else {
-                Err("which has no starting value")
-            });
-            let value = rust!(match #found { _fsm::Some(value) => value, _fsm::None => #fallback });
+            let start = if has_start { Ok(member.unstarted.clone()) } else { Err("which has no starting value") };
+            let value = saved.found_or(start);
             return Part { entry, write: saved.write(&rust!(&part.#name)), value, finish: TokenStream::new() };
         }
         let (write, not_started) = (saved.write(&rust!(value)), local("not_started"));

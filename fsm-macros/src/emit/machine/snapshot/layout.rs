@@ -8,7 +8,6 @@ use super::super::Emitter;
 use crate::emit::shared::number;
 use crate::model::{Kind, ROOT, Route, Rule, StateId, Way};
 use crate::plan::Keeps;
-use crate::syntax::Clock;
 
 impl Emitter<'_, '_> {
     pub(super) fn slots_impl(&self) -> TokenStream {
@@ -59,8 +58,7 @@ impl Emitter<'_, '_> {
             rust!((#state, #domains))
         });
         let undo = optional(chart.remembers_all().then(|| revert_domains(chart.undo.iter())));
-        let counts_ticks = matches!(chart.header().options.clock, Clock::Ticks { .. });
-        let tick_nanos = optional(counts_ticks.then(|| self.shared.tick_nanos()));
+        let tick_nanos = self.shared.saved_tick_nanos();
         rust!(_snapshot::Layout {
             rows: &[#(#rows),*],
             events: &[#(#events),*],

@@ -10,7 +10,7 @@ use syn::Attribute;
 use super::{Emitter, only_if};
 use crate::emit::record::{Direction, Value};
 use crate::emit::shared::number;
-use crate::model::{Claim, ROOT};
+use crate::model::Claim;
 use crate::plan::Storage;
 use crate::syntax::{ast, saving};
 
@@ -37,21 +37,15 @@ impl Emitter<'_, '_> {
         })
     }
 
-    /// The attributes for an item, less those that only the snapshot reads. It may be `derived` by serde too.
-    pub(super) fn passed(&self, attributes: &[Attribute], derived: bool) -> Vec<Attribute> {
-        let is_passed = |attribute: &&Attribute| derived || !self.chart.is_saved() || !saving::is_serde(attribute);
-        attributes.iter().filter(is_passed).cloned().collect()
-    }
-
     pub(super) fn passed_to_state(&self, attributes: &[Attribute]) -> Vec<Attribute> {
-        let passed = self.passed(attributes, self.chart.states_derive_serde()).into_iter();
+        let passed = self.shared.passed(attributes, self.chart.states_derive_serde()).into_iter();
         passed.map(|own| if saving::is_serde(&own) { saving::without_default(&own) } else { own }).collect()
     }
 
     pub(super) fn passed_to_event(&self, variant: &syn::Variant) -> syn::Variant {
         let (mut variant, derived) = (variant.clone(), self.chart.events_derive_serde());
-        variant.attrs = self.passed(&variant.attrs, derived);
-        variant.fields.iter_mut().for_each(|field| field.attrs = self.passed(&field.attrs, derived));
+        variant.attrs = self.shared.passed(&variant.attrs, derived);
+        variant.fields.iter_mut().for_each(|field| field.attrs = self.shared.passed(&field.attrs, derived));
         variant
     }
 
@@ -146,10 +140,6 @@ impl Emitter<'_, '_> {
         };
         let deserialize = read.implement(&rust!(_snapshot::Deserialize<'_de>), &body);
         rust!(#deserialize #complete)
-    }
-
-    fn late_fields(&self) -> impl Iterator<Item = crate::model::FieldId> {
-        self.chart.states[ROOT].fields.iter().copied().filter(|&field| self.is_late(field))
     }
 
     /// An `assert never` was proved of the machine's own steps, so a snapshot must not be a way around it.
