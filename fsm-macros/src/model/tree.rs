@@ -1,6 +1,6 @@
 //! Resolves the names in a behaviour tree, and numbers its nodes.
 
-use proc_macro2::Ident;
+use proc_macro2::{Delimiter, Ident, TokenTree};
 use quote::ToTokens;
 use syn::Type;
 
@@ -169,15 +169,22 @@ impl Node<'_> {
         }
     }
 
+    /// The node as written. Snapshots use it as a key, so the first space must stay where it is.
     pub fn text(&self) -> String {
-        let mut text = text_of(self.syntax.head.iter().cloned());
-        // The text would otherwise read as a call of the keyword.
-        if let Some((keyword @ ("check" | "wait" | "repeat" | "retry" | "timeout" | "cooldown"), _)) =
-            text.split_once(['(', '!'])
-        {
-            text.insert(keyword.len(), ' ');
+        let head = &self.syntax.head;
+        let is_run = matches!(self.syntax.kind, syntax::Kind::Run { .. });
+        let has_parameters = is_run
+            && matches!(head.get(1), Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis);
+        let (keyword, operand) = head.split_at(if has_parameters { 2 } else { 1 });
+        let keyword = text_of(keyword.iter().cloned());
+        let whole = text_of(head.iter().cloned());
+        match whole[keyword.len()..].chars().next() {
+            Some(' ') => {}
+            Some('(' | '!') if !is_run => {}
+            _ => return whole,
         }
-        text
+        // Written as one, `check *n` would read as a product, and `check (n)` as a call.
+        format!("{keyword} {}", text_of(operand.iter().cloned()))
     }
 }
 

@@ -59,3 +59,48 @@ fn diagrams_join_each_node_to_its_parent_and_mark_the_running_ones() {
     let dot = Sentry::dot().to_string();
     assert!(dot.contains(r#"s6 [label="check !me.is(\"awake\")"]"#) && dot.contains("s1 -> s6;"), "{dot}");
 }
+
+#[test]
+fn a_node_keeps_its_keyword_apart_from_a_prefix_operator() {
+    fsm! {
+        tree Prefixes(on: &bool, n: &u32, x: f32, time: &std::time::Duration, status: &fsm_runtime::Status) {
+            check *on;
+            check -x > 0.0;
+            check &x == &1.0;
+            check (x + 1.0) > 2.0;
+            wait *time;
+            repeat *n { run *status; }
+            timeout *time { run(_) *status; }
+        }
+    }
+    let names: Vec<_> = Prefixes::chart().states().skip(2).map(|node| node.name).collect();
+    let expected = [
+        "check *on",
+        "check -x > 0.0",
+        "check &x == &1.0",
+        "check (x + 1.0) > 2.0",
+        "wait *time",
+        "repeat *n",
+        "run *status",
+        "timeout *time",
+        "run(_) *status",
+    ];
+    assert_eq!(names, expected);
+}
+
+#[test]
+fn a_macro_argument_keeps_its_parentheses_in_a_node() {
+    macro_rules! declare {
+        ($sum:expr) => {
+            fsm! {
+                tree Sums {
+                    check $sum * 2 > 5;
+                    retry $sum { check 2 * $sum > 5; }
+                }
+            }
+        };
+    }
+    declare!(1 + 2);
+    let names: Vec<_> = Sums::chart().states().skip(2).map(|node| node.name).collect();
+    assert_eq!(names, ["check (1 + 2) * 2 > 5", "retry 1 + 2", "check 2 * (1 + 2) > 5"]);
+}
