@@ -64,4 +64,9 @@ impl Chart {
     pub fn rules(&self) -> impl ExactSizeIterator<Item = RuleInfo> + DoubleEndedIterator + Clone + use<> {
         self.rules.iter().enumerate().map(|(index, row)| RuleInfo::parse(index, row))
     }
+
+    /// The events that a `_` pattern stands for.
+    fn wildcard_events(&self) -> impl Iterator<Item = &'static str> + use<> {
+        rows::wildcard_events(self.states[0])
+    }
 }

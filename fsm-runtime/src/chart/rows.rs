@@ -114,13 +114,15 @@ pub struct RuleInfo {
     /// Its doc comment.
     pub doc: &'static str,
     arrows: &'static str,
-    events: &'static str,
+    /// The events of its pattern, or the length of its timer.
+    meaning: &'static str,
 }
 
 impl RuleInfo {
-    /// The cells are: source, trigger, arrows, guard, actions, events, try, failure actions, doc.
+    /// The cells are: source, trigger, arrows, guard, actions, meaning, try, failure actions, doc. The meaning is
+    /// left out if the trigger spells it.
     pub(super) fn parse(index: usize, row: &'static str) -> Self {
-        let [source, trigger, arrows, guard, actions, events, attempt, failure_actions, doc] = cells(row);
+        let [source, trigger, arrows, guard, actions, meaning, attempt, failure_actions, doc] = cells(row);
         let (keyword, text) = trigger.split_once(' ').unwrap_or((trigger, ""));
         let trigger = match keyword {
             "ignore" => Trigger::Ignore(text),
@@ -134,19 +136,38 @@ impl RuleInfo {
             "failed" => Trigger::Failed(text),
             _ => Trigger::On(text),
         };
-        let events = if events.is_empty() && matches!(keyword, "on" | "ignore" | "defer") { text } else { events };
+        let meaning = if meaning.is_empty() { text } else { meaning };
         let source = source.parse().unwrap_or(0);
-        Self { index, source, trigger, guard, actions, attempt, failure_actions, doc, arrows, events }
+        Self { index, source, trigger, guard, actions, attempt, failure_actions, doc, arrows, meaning }
     }
 
     /// The names of the events that its pattern can match. `_` stands for every event.
     pub fn events(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
-        self.events.split_whitespace()
+        self.pattern().map_or("", |_| self.meaning).split_whitespace()
+    }
+
+    /// Its pattern, if it takes events.
+    pub(super) const fn pattern(&self) -> Option<&'static str> {
+        match self.trigger {
+            Trigger::On(pattern) | Trigger::Ignore(pattern) | Trigger::Defer(pattern) => Some(pattern),
+            _ => None,
+        }
+    }
+
+    /// The length of its timer, if it has one: a literal in `s` or `ms`, or an expression as written.
+    pub(super) fn time(&self) -> Option<&'static str> {
+        matches!(self.trigger, Trigger::After(_) | Trigger::Every(_)).then_some(self.meaning)
     }
 
     /// Where it leads. An internal rule has no arrows, and a tuple target has one for each member.
     pub fn arrows(&self) -> impl Iterator<Item = Arrow> + Clone + use<> {
         self.arrows.split_terminator(',').map(Arrow::parse)
+    }
+
+    /// The states that `branch` names as its target, or as that target's `else`.
+    pub(super) fn states(&self, branch: Branch, is_fallback: bool) -> impl Iterator<Item = usize> + use<> {
+        let arrows = self.arrows().filter(move |arrow| arrow.branch == branch && arrow.is_fallback == is_fallback);
+        arrows.filter_map(|arrow| if let ArrowKind::State(index) = arrow.kind { Some(index) } else { None })
     }
 }
 
@@ -200,6 +221,12 @@ impl Arrow {
         let branch = if has("failure") { Branch::Failure } else { Branch::Main };
         Self { kind, branch, is_fallback: has("else"), reenters: has("reenter") }
     }
+}
+
+/// The machine has no parent, so if a rule takes `_`, that cell of its row lists every event.
+pub(super) fn wildcard_events(machine: &'static str) -> impl Iterator<Item = &'static str> {
+    let [_name, _kind, events, _rest] = cells(machine);
+    events.split_whitespace()
 }
 
 /// The last cell is a doc comment, which may itself hold tabs.

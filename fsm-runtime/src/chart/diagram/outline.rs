@@ -40,9 +40,13 @@ impl Entry {
     }
 
     pub(super) fn children(&self) -> impl Iterator<Item = StateInfo> {
-        let at = |index| self.state.contains(index).then(|| self.chart.state(index));
-        core::iter::successors(at(self.state.index + 1), move |child| at(child.last + 1))
+        children(self.chart, self.state)
     }
+}
+
+pub(super) fn children(chart: &Chart, parent: StateInfo) -> impl Iterator<Item = StateInfo> {
+    let at = move |index| parent.contains(index).then(|| chart.state(index));
+    core::iter::successors(at(parent.index + 1), move |child| at(child.last + 1))
 }
 
 /// One step of the walk. A state's descendants come between its two.

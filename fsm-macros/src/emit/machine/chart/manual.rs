@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::{Emitter, actions_text, attempt_text, failure_of, guard_text, trigger_text};
+use super::{Emitter, actions_text, attempt_text, failure_of, guard_text};
 use crate::model::{Kind, ROOT, Rule, StateId};
 use crate::syntax::ast::{Destination, Target, TargetKind};
 
@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
         let actions = (!syntax.effect.actions.is_empty()).then(|| actions_text(&syntax.effect.actions));
         let main = [
             if rule.source == ROOT { "any".to_owned() } else { self.quoted(rule.source) },
-            code(&trigger_text(syntax)),
+            code(&syntax.trigger_text()),
             code(&guard_text(syntax)),
             code(&attempt.into_iter().chain(actions).collect::<Vec<_>>().join(" do ")),
             target_cell(syntax.effect.target.as_ref()),

@@ -1,5 +1,6 @@
 //! The declaration as rows of text, for the runtime's `Chart`.
 
+mod delay;
 mod manual;
 
 use proc_macro2::TokenStream;
@@ -30,11 +31,28 @@ impl Emitter<'_, '_> {
         row([
             name_of(&state.name),
             if self.is_initial_child(id) { format!("initial {kind}") } else { kind.to_owned() },
-            state.parent.map(|parent| parent.0.to_string()).unwrap_or_default(),
+            state.parent.map_or_else(|| self.wildcard_events(), |parent| parent.0.to_string()),
             if state.last == id { String::new() } else { state.last.0.to_string() },
             uses.collect::<Vec<_>>().join(", "),
             if id == ROOT { self.chart.header().attributes.doc() } else { state.syntax.attributes.doc() },
         ])
+    }
+
+    /// What `_` stands for, or nothing if no rule needs to know.
+    fn wildcard_events(&self) -> String {
+        if !self.chart.rules.iter().any(|rule| rule.events.contains(&None)) {
+            return String::new();
+        }
+        self.chart.events.iter().map(|event| event.name.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The events of a rule's pattern, or the length of its timer if that is a literal.
+    fn trigger_meaning(&self, rule: &Rule) -> String {
+        if let Some(length) = rule.timer() {
+            return delay::text(length, &self.chart.header().options.clock).unwrap_or_default();
+        }
+        let events = rule.events.iter().map(|event| event.map_or("_", |event| &self.chart.events[event].name));
+        events.collect::<Vec<_>>().join(" ")
     }
 
     fn is_initial_child(&self, state: StateId) -> bool {
@@ -42,10 +60,10 @@ impl Emitter<'_, '_> {
     }
 
     fn rule_row(&self, rule: &Rule) -> String {
-        let (syntax, trigger) = (rule.syntax, trigger_text(rule.syntax));
-        let events = rule.events.iter().map(|event| event.map_or("_", |event| &self.chart.events[event].name));
-        let events = events.collect::<Vec<_>>().join(" ");
-        let is_implied = trigger.split_once(' ').is_some_and(|(_, pattern)| pattern == events);
+        let syntax = rule.syntax;
+        let trigger = syntax.trigger_text();
+        let meaning = self.trigger_meaning(rule);
+        let is_implied = trigger.split_once(' ').is_some_and(|(_, written)| written == meaning);
         let failure =
             rule.failure.iter().flat_map(|effect| &effect.target).flat_map(|target| arrows(target, "failure "));
         let arrows: Vec<String> =
@@ -56,7 +74,7 @@ impl Emitter<'_, '_> {
             arrows.join(","),
             guard_text(syntax),
             actions_text(&syntax.effect.actions),
-            if is_implied { String::new() } else { events },
+            if is_implied { String::new() } else { meaning },
             attempt_text(syntax),
             failure_of(syntax).map(|effect| actions_text(&effect.actions)).unwrap_or_default(),
             syntax.attributes.doc(),
@@ -83,12 +101,6 @@ fn arrows(target: &Target, branch: &str) -> Vec<String> {
     }
     arrows.extend(target.fallback.iter().map(|state| format!("{branch}else {reenter}{}", state.0)));
     arrows
-}
-
-fn trigger_text(rule: &ast::Rule) -> String {
-    let mut trees = rule.head.clone().into_iter();
-    let keyword = trees.next().map(|keyword| keyword.to_string()).unwrap_or_default();
-    format!("{keyword} {}", text_of(trees)).trim_end().to_owned()
 }
 
 fn guard_text(rule: &ast::Rule) -> String {
