@@ -1,3 +1,7 @@
+mod order;
+mod scxml;
+mod text;
+
 use std::fmt::{Display, Write};
 use std::{env, fs};
 
@@ -168,4 +172,15 @@ fn users_text_stays_text_in_scxml() {
 fn users_text_and_keywords_stay_text_in_mermaid_and_dot() {
     assert_drawn(graph::mermaid(), "awkward.mmd");
     assert_drawn(graph::dot(), "awkward.dot");
+}
+
+#[test]
+fn dot_gives_every_label_a_node_so_that_none_is_printed_over_another() {
+    let dot = Radio::dot().to_string();
+    let arrows: usize = Radio::chart().rules().map(|rule| rule.arrows().count()).sum();
+    assert_eq!(dot.matches("shape=plaintext").count(), arrows);
+    assert!(
+        dot.split(';').filter(|statement| statement.contains(" -> ")).all(|edge| !edge.contains("label=")),
+        "{dot}"
+    );
 }

@@ -8,10 +8,12 @@ use super::ports::Port;
 use super::sketch::{ACTIVE_FILL, ACTIVE_GROUP_FILL, ACTIVE_STROKE, Edge, Vertex, edges, is_group};
 use crate::chart::{Chart, StateInfo, StateKind};
 
+const LABEL_STYLE: &str = "shape=plaintext, style=solid, fontsize=10, margin=0.03, width=0, height=0";
+
 pub(super) fn machine(outline: Outline<'_>, f: &mut Formatter<'_>) -> fmt::Result {
     let chart = outline.chart;
-    // With `remincross`, Graphviz can put a label on top of a state.
-    write_header(chart, "compound=true, newrank=true, remincross=false, nodesep=0.4", f)?;
+    // Without `newrank`, groups sit side by side and the lines between them double back.
+    write_header(chart, "compound=true, newrank=true, nodesep=0.3, ranksep=0.3", f)?;
     outline.walk(|bracket| match bracket {
         Bracket::Open(entry) if is_group(entry.state) => open_group(entry, f),
         Bracket::Open(entry) => write_box(Indent(entry.depth), Vertex::State(entry.state.index), entry, f),
@@ -36,23 +38,33 @@ fn write_edge(chart: &Chart, number: usize, edge: &Edge, f: &mut Formatter<'_>) 
         from => from,
     };
     let to = if let Vertex::Port(index, Port::Again) = edge.to { Vertex::State(index) } else { edge.to };
-    let style = if edge.is_alternative() { "style=dashed" } else { "style=solid" };
-    let (mut shared, other) = (cluster_of(chart, from), cluster_of(chart, to));
-    let crosses_frame = shared != other;
-    while !shared.contains(other.index) {
+    let style = if edge.is_alternative() { ", style=dashed" } else { "" };
+    let mut shared = cluster_of(chart, from);
+    while !shared.contains(cluster_of(chart, to).index) {
         shared = chart.state(shared.parent.unwrap_or(0));
     }
-    // Graphviz makes no room for the label of an edge that crosses a frame, so that label is a node.
     f.write_str("  ")?;
     let depth = reopen_clusters(chart, shared, f)?;
-    if crosses_frame {
-        write!(f, "label{number} [label=\" {} \", shape=plain, style=solid, fontsize=10]; ", Dot(edge))?;
-        write!(f, "{from} -> label{number} [dir=none, {style}]; label{number} -> {to} [{style}];")?;
+    // Graphviz prints the labels of edges over one another in and around clusters. It never does that to nodes.
+    write!(f, "label{number} [label=\"{}\", {LABEL_STYLE}]; ", Dot(edge))?;
+    // Every line is laid out downwards. Left to break a cycle itself, Graphviz would fold a line at its label.
+    if height_order(from) <= height_order(to) {
+        write!(f, "{from} -> label{number} [dir=none{style}]; label{number} -> {to} [dir=forward{style}];")?;
     } else {
-        write!(f, "{from} -> {to} [label=\" {} \", {style}];", Dot(edge))?;
+        write!(f, "{to} -> label{number} [dir=back{style}]; label{number} -> {from} [dir=none{style}];")?;
     }
     (0..depth).try_for_each(|_| f.write_str(" }"))?;
     writeln!(f)
+}
+
+/// Sorts vertices from the top: states as declared, with a group's own vertices before its children.
+const fn height_order(vertex: Vertex) -> (usize, u8) {
+    match vertex {
+        Vertex::State(index) => (index, 0),
+        Vertex::Any(index) => (index, 1),
+        Vertex::Port(index, _) => (index, 2),
+        Vertex::Previous(index) => (index, 3),
+    }
 }
 
 /// The group that `vertex` is drawn in.
@@ -85,8 +97,7 @@ pub(super) fn tree(outline: Outline<'_>, f: &mut Formatter<'_>) -> fmt::Result {
 fn write_header(chart: &Chart, layout: &str, f: &mut Formatter<'_>) -> fmt::Result {
     writeln!(f, "digraph \"{}\" {{", Dot(chart.name()))?;
     writeln!(f, "  graph [fontname=Helvetica, labeljust=l, {layout}];")?;
-    writeln!(f, "  node [fontname=Helvetica, fontsize=12, shape=box, style=\"rounded,filled\", fillcolor=white];")?;
-    writeln!(f, "  edge [fontname=Helvetica, fontsize=10];")
+    writeln!(f, "  node [fontname=Helvetica, fontsize=12, shape=box, style=\"rounded,filled\", fillcolor=white];")
 }
 
 /// A group is a cluster. Its own vertex is the dot at which it is entered.
@@ -104,13 +115,18 @@ fn open_group(entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
     writeln!(f, "{indent}{start} [shape=point, width=0.14, fillcolor=black];")?;
     if entry.rules().next().is_some() || entry.notes().next().is_some() {
         write_box(indent, Vertex::Any(index), entry, f)?;
+        // A box without lines would drift to the top of the picture, and stretch the frame.
+        let has_lines = entry.rules().any(|rule| rule.arrows().next().is_some());
+        if !has_lines && let Some(child) = entry.entered_children().next() {
+            writeln!(f, "{indent}{} -> {} [style=invis];", Vertex::Any(index), Vertex::State(child.index))?;
+        }
     }
     for history in entry.ports().filter(|&port| port != Port::Again).map(|port| Vertex::Port(index, port)) {
         writeln!(f, "{indent}{history} [label=\"{}\", shape=circle, width=0.4, fixedsize=true];", history.caption())?;
     }
     entry.entered_children().try_for_each(|child| {
         write!(f, "{indent}{start} -> {}", Vertex::State(child.index))?;
-        if is_group(child) { writeln!(f, " [lhead=cluster{}];", child.index) } else { writeln!(f, ";") }
+        if is_group(child) { writeln!(f, " [lhead=cluster{}, minlen=2];", child.index) } else { writeln!(f, ";") }
     })
 }
 

@@ -5,6 +5,7 @@ mod escape;
 mod mermaid;
 mod outline;
 mod ports;
+mod rank;
 mod scxml;
 mod sketch;
 

@@ -4,6 +4,7 @@ use core::fmt::{self, Display, Formatter};
 
 use super::outline::Entry;
 use super::ports::{Port, destination};
+use super::rank::Rank;
 use crate::chart::rule::Label;
 use crate::chart::{Arrow, Branch, Chart, RuleInfo, StateInfo, StateKind};
 
@@ -54,13 +55,14 @@ impl Display for Vertex {
 pub(super) struct Edge {
     pub(super) from: Vertex,
     pub(super) to: Vertex,
+    chart: &'static Chart,
     rule: RuleInfo,
     arrow: Arrow,
 }
 
 impl Edge {
     /// Neither format can draw a line between a group's border and its inside, so such lines end at a stand-in.
-    fn new(chart: &Chart, rule: RuleInfo, arrow: Arrow) -> Self {
+    fn new(chart: &'static Chart, rule: RuleInfo, arrow: Arrow) -> Self {
         let source = chart.state(rule.source);
         let destination = destination(chart, rule, arrow);
         let to = match destination {
@@ -71,7 +73,7 @@ impl Edge {
         let stays_inside =
             source.index == 0 || is_group(source) && destination.is_some_and(|(target, _)| source.contains(target));
         let from = if stays_inside { Vertex::Any(source.index) } else { Vertex::State(source.index) };
-        Self { from, to, rule, arrow }
+        Self { from, to, chart, rule, arrow }
     }
 
     /// Whether it is taken only when something else cannot be.
@@ -82,7 +84,7 @@ impl Edge {
 
 impl Display for Edge {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Label(self.rule, self.arrow.branch))?;
+        write!(f, "{}{}", Rank(self.chart, self.rule.index), Label(self.rule, self.arrow.branch))?;
         if self.arrow.reenters {
             f.write_str(" (reenter)")?;
         }
@@ -91,7 +93,7 @@ impl Display for Edge {
 }
 
 /// The lines for `rules`.
-pub(super) fn edges(chart: &Chart, rules: impl Iterator<Item = RuleInfo>) -> impl Iterator<Item = Edge> {
+pub(super) fn edges(chart: &'static Chart, rules: impl Iterator<Item = RuleInfo>) -> impl Iterator<Item = Edge> {
     rules.flat_map(move |rule| rule.arrows().map(move |arrow| Edge::new(chart, rule, arrow)))
 }
 
@@ -103,14 +105,14 @@ pub(super) fn is_group(state: StateInfo) -> bool {
 pub(super) enum Note {
     Uses(&'static str),
     /// A branch of a rule that has no target.
-    Internal(Label),
+    Internal(Rank, Label),
 }
 
 impl Display for Note {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Uses(types) => write!(f, "use {types}"),
-            Self::Internal(label) => label.fmt(f),
+            Self::Internal(rank, label) => write!(f, "{rank}{label}"),
         }
     }
 }
@@ -118,9 +120,12 @@ impl Display for Note {
 impl Entry {
     /// What is written under a leaf's name, or in a group's [`Vertex::Any`].
     pub(super) fn notes(&self) -> impl Iterator<Item = Note> {
-        let internal = self.rules().flat_map(|rule| {
+        let chart = self.chart;
+        let internal = self.rules().flat_map(move |rule| {
             let untargeted = move |&branch: &Branch| rule.arrows().all(|arrow| arrow.branch != branch);
-            rule.branches().filter(untargeted).map(move |branch| Note::Internal(Label(rule, branch)))
+            rule.branches()
+                .filter(untargeted)
+                .map(move |branch| Note::Internal(Rank(chart, rule.index), Label(rule, branch)))
         });
         (!self.state.uses.is_empty()).then_some(Note::Uses(self.state.uses)).into_iter().chain(internal)
     }
