@@ -12,16 +12,18 @@ pub const NODES: usize = 20_000;
 pub const RULES: usize = 100_000;
 /// The largest `queue` and `revert_depth`.
 pub const CAPACITY: usize = 4096;
-/// How many steps and guards the search for an `assert` may try.
+/// How many steps and guards each search for an `assert` may try.
 pub const ASSERT_SEARCH: usize = 1_000_000;
-/// The same for a machine without an `assert`, where the search only sharpens the other checks.
+/// The same for the search that sharpens the other checks.
 pub const LINT_SEARCH: usize = 4_000;
-/// How many states such a machine may have and still be searched.
+/// How many states a machine may have and still get that search.
 pub const SMALL_MACHINE: usize = 128;
 /// How many configurations it may have.
 pub const SMALL_PRODUCT: usize = 256;
 /// How many errors, and how many warnings, one declaration shows.
 pub const MESSAGES: usize = 100;
+/// How many different conditions of `#[cfg_attr]` one call may have.
+pub const CONDITIONS: usize = 32;
 /// After how many errors the editor is no longer offered names to complete with.
 pub const COMPLETIONS: usize = 8;
 /// How many results the steps of a typed handle may have in all.

@@ -23,6 +23,9 @@ pub trait Machine: Sized {
     type Error: Debug;
     /// The type of `dt`.
     type Time: Time;
+    /// An array with an element for each parameter of the context.
+    #[doc(hidden)]
+    type Parameters;
 
     /// The declaration, as data.
     const CHART: &'static Chart;

@@ -13,6 +13,8 @@ pub trait Named {
 pub trait StateSet: Named + Copy + Ord + Hash + Debug + Display + Send + Sync + 'static {
     /// Every variant, in declaration order.
     const ALL: &'static [Self];
+    #[doc(hidden)]
+    const NAMES: &'static [&'static str];
 
     /// This variant's position in [`ALL`](Self::ALL).
     fn index(self) -> usize;
@@ -60,6 +62,7 @@ impl Display for NoGroup {
 
 impl StateSet for NoGroup {
     const ALL: &'static [Self] = &[];
+    const NAMES: &'static [&'static str] = &[];
 
     fn index(self) -> usize {
         match self {}
@@ -81,8 +84,8 @@ impl Display for UnknownState {
 
 impl core::error::Error for UnknownState {}
 
-/// Finds the variant called `text`, given the variants' `names` in order.
-pub fn parse_state<S: StateSet>(text: &str, names: &'static [&'static str]) -> Result<S, UnknownState> {
-    let index = names.iter().position(|name| *name == text);
-    index.map(|index| S::ALL[index]).ok_or(UnknownState { expected: names })
+/// Finds the variant called `text`.
+pub fn parse_state<S: StateSet>(text: &str) -> Result<S, UnknownState> {
+    let index = S::NAMES.iter().position(|name| *name == text);
+    index.map(|index| S::ALL[index]).ok_or(UnknownState { expected: S::NAMES })
 }

@@ -8,6 +8,7 @@ use crate::Named;
 
 /// What a call did to the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Outcome {
     /// At least one state was left or entered.
     Moved,
@@ -32,6 +33,7 @@ impl Outcome {
 
 /// The result of updating a behaviour tree, or one of its nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Status {
     /// It needs more frames.
     Running,
@@ -182,3 +184,29 @@ impl<E: Named, S: Named, X: Debug> Display for Rejected<E, S, X> {
 }
 
 impl<E: Named, S: Named, X: Debug> Error for Rejected<E, S, X> {}
+
+#[cfg(feature = "defmt")]
+impl<S: Named> defmt::Format for Request<S> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        match self {
+            Self::Goto(state) => defmt::write!(f, "Goto({=str})", state.name()),
+            Self::Revert => defmt::write!(f, "Revert"),
+        }
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<E: Named, S: Named, X: defmt::Format> defmt::Format for Rejected<E, S, X> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(
+            f,
+            "`{=str}` was rejected in state `{=str}`: {}",
+            self.event.name(),
+            self.state.name(),
+            self.reason
+        );
+        if let Some(error) = &self.error {
+            defmt::write!(f, ": {}", error);
+        }
+    }
+}

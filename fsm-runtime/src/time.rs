@@ -22,6 +22,14 @@ impl Span {
     pub const fn new(units: u64) -> Self {
         if units < Self::LONGEST.0 as u64 { Self(units as i64) } else { Self::LONGEST }
     }
+
+    /// Makes `deadline` the earlier of the two.
+    #[inline]
+    pub fn lower(deadline: &mut Option<Self>, other: Option<Self>) {
+        if let Some(other) = other {
+            *deadline = Some(deadline.map_or(other, |deadline| deadline.min(other)));
+        }
+    }
 }
 
 mod sealed {

@@ -24,3 +24,10 @@ impl<H, R: Display> Display for Refused<H, R> {
 }
 
 impl<H, R: Error> Error for Refused<H, R> {}
+
+#[cfg(feature = "defmt")]
+impl<H, R: defmt::Format> defmt::Format for Refused<H, R> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        self.rejected.format(f);
+    }
+}

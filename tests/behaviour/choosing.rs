@@ -168,10 +168,11 @@ fsm! {
 }
 
 #[test]
-fn a_guard_sees_the_bindings_of_the_first_alternative_that_matches() {
+fn a_guard_is_asked_about_each_alternative_that_matches() {
     let mut rig = Rig::<Dice>::new();
     assert_eq!(rig.send(DiceEvent::Roll(6, 1)), "one");
-    assert_eq!(rig.send(DiceEvent::Roll(2, 1)), "rejected Guard");
+    assert_eq!(rig.send(DiceEvent::Roll(2, 1)), "one");
+    assert_eq!(rig.send(DiceEvent::Roll(2, 3)), "rejected Guard");
 }
 
 #[test]
@@ -202,4 +203,31 @@ fn braces_in_a_guard_may_be_a_struct_and_self_may_be_a_local_methods() {
     walker.send(spot, 2, WalkerEvent::Look).unwrap();
     walker.send(spot, 2, WalkerEvent::Look).unwrap();
     assert!(walker.is_done());
+}
+
+#[test]
+fn a_false_guard_goes_on_to_the_next_alternative_as_in_a_match() {
+    fsm! {
+        #[fsm(error = ())]
+        machine M(log: &mut Log) {
+            events { Touch(String, String), Pair((u8, u8)), Both(u8, u8), Try(u8, u8) }
+            parallel state All {
+                state Left {
+                    on Touch(me, other) | Touch(other, me) if me == "me" do log.note(me + &other);
+                    on Pair((1, n) | (n, 1) | (n, _)) if n != 1 do log.note(n);
+                    on Try(n, _) | Try(_, n) if n > 5 try half = Ok::<_, ()>(n / 2) do log.note(half);
+                    on Both(n, _) | Both(_, n) if n > 5 try half = Ok::<_, ()>(n / 2) do log.note(n + half);
+                }
+                state Right { on Both(n, _) | Both(_, n) if n < 5 do log.note(n); }
+            }
+        }
+    }
+    let mut rig = Rig::<M>::new();
+    assert_eq!(rig.send(MEvent::Touch("you".into(), "me".into())), "meyou");
+    assert_eq!(rig.send(MEvent::Touch("me".into(), "it".into())), "meit");
+    assert_eq!(rig.send(MEvent::Touch("you".into(), "it".into())), "rejected Guard");
+    assert_eq!(rig.send(MEvent::Pair((7, 1))), "7");
+    assert_eq!(rig.send(MEvent::Try(1, 8)), "4");
+    assert_eq!(rig.send(MEvent::Both(1, 8)), "12, 1");
+    assert_eq!(rig.send(MEvent::Both(8, 1)), "12, 1");
 }

@@ -184,7 +184,7 @@ fn raising_more_than_the_queue_holds_panics_and_names_the_option() {
 }
 
 #[test]
-fn the_limits_are_eight_events_and_ten_thousand_steps_by_default() {
+fn the_limits_are_sixty_four_events_and_ten_thousand_steps_by_default() {
     fsm! {
         machine Plain(log: &mut Log) {
             events { Burst(u32), Tick }
@@ -195,8 +195,8 @@ fn the_limits_are_eight_events_and_ten_thousand_steps_by_default() {
             }
         }
     }
-    assert_eq!(Rig::<Plain>::new().send(PlainEvent::Burst(8)), "");
-    assert_panics(&["more than 8 with `#[fsm(queue = …)]`"], || Rig::<Plain>::new().send(PlainEvent::Burst(9)));
+    assert_eq!(Rig::<Plain>::new().send(PlainEvent::Burst(64)), "");
+    assert_panics(&["more than 64 with `#[fsm(queue = …)]`"], || Rig::<Plain>::new().send(PlainEvent::Burst(65)));
     assert_panics(&["`Only`", "more than 10000 steps with `#[fsm(step_limit = …)]`"], || {
         Rig::<Plain>::new().set(&["spin"]).send(PlainEvent::Tick)
     });
@@ -220,4 +220,29 @@ fn completions_whose_names_run_together_stay_apart() {
         }
     }
     assert_eq!(Boss::new().state(), BossState::Home);
+}
+
+#[test]
+fn where_a_raise_can_repeat_sixty_four_events_fit() {
+    fsm! {
+        machine M(hits: &mut u32) {
+            events { Blast(u32), Split(u32), Drain, Hit, Later(u32), Wait }
+            let left: u32 = 0;
+            initial state A {
+                on Blast(n) do { for _ in 0..n { raise!(Hit) } };
+                on Split(0) | Hit do { *hits += 1 };
+                on Split(n) do raise!(Split(n - 1)), raise!(Split(n - 1));
+                on Drain do { *left = 64 };
+                always if *left > 0 do { *left -= 1; raise!(Hit) };
+                on Later(n) do (0..n).for_each(|_| raise!(Hit)) => B;
+            }
+            state B { defer Hit; on Wait => A; }
+        }
+    }
+    let hits = &mut 0;
+    let mut machine = M::new(hits);
+    for event in [MEvent::Blast(64), MEvent::Split(6), MEvent::Drain, MEvent::Later(64), MEvent::Wait] {
+        machine.send(hits, event).unwrap();
+    }
+    assert_eq!(*hits, 4 * 64);
 }

@@ -178,3 +178,23 @@ fn a_when_that_falls_back_to_an_active_inner_state_does_nothing() {
     assert_eq!(guard.update(log, ms(1)), Outcome::Stayed);
     assert_eq!(log.take(), "fell back");
 }
+
+#[test]
+fn a_guard_takes_nothing_out_of_a_queue_unless_its_rule_can_fire() {
+    fsm! {
+        machine Worker(jobs: &mut Vec<u8>, is_allowed: bool) {
+            validate(_from, _to) = is_allowed;
+            when let Some(job) = jobs.pop() => Busy { job };
+            initial state Idle;
+            state Busy { let job: u8; after 10ms => Idle; }
+        }
+    }
+    let jobs = &mut vec![1, 2, 3];
+    let mut worker = Worker::new(jobs, true);
+    worker.update(jobs, false, ms(1));
+    assert_eq!(*jobs, [1, 2, 3]);
+    for _ in 0..3 {
+        worker.update(jobs, true, ms(1));
+    }
+    assert_eq!((worker.as_busy().unwrap().job, jobs.len()), (3, 2));
+}

@@ -111,3 +111,27 @@ fn deep_history_restores_every_region() {
     assert_eq!(Rig::<Editor>::after([Wrap, Leave, Deep]).states(), "Light Wrapped");
     assert_eq!(Rig::<Editor>::after([Bold, Wrap, Leave, Shallow]).states(), "Light Long");
 }
+
+#[test]
+fn only_the_values_of_the_route_taken_are_computed_and_as_written() {
+    fsm! {
+        #[fsm(allow(dead_end))]
+        machine M(log: &mut Log) {
+            events { Go, Leave }
+            initial state Out {
+                on Go => history Play { _inner: log.pass("inner", 1), _own: log.pass("own", 2) }
+                    else Spare { _spare: log.pass("spare", 3) };
+            }
+            state Spare { let _spare: u8; on Go => Play { _own: 0, _inner: 0 }; }
+            state Play {
+                let _own: u8;
+                on Leave => Out;
+                initial state A { state Deep { let _inner: u8; on Go => B; } }
+                state B;
+            }
+        }
+    }
+    assert_eq!(Rig::<M>::new().send(MEvent::Go), "-Out, spare, +Spare");
+    let mut rig = Rig::<M>::after([MEvent::Go, MEvent::Go, MEvent::Leave]);
+    assert_eq!(rig.send(MEvent::Go), "-Out, inner, own, +Play, +A, +Deep");
+}

@@ -42,8 +42,8 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn _choose(
             &self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
             event: &SwitchEvent,
             check: &mut _fsm::Check,
         ) -> _fsm::Result<_Rule, _fsm::Reason> {
@@ -52,7 +52,7 @@ const _: () = {
                     match *event {
                         SwitchEvent::Flip if check
                             .allowed(
-                                hooks.allow(context, SwitchState::Off, SwitchState::On),
+                                _hooks.allow(_context, SwitchState::Off, SwitchState::On),
                             ) => {
                             return _fsm::Ok(_Rule::OffOnFlip);
                         }
@@ -63,7 +63,7 @@ const _: () = {
                     match *event {
                         SwitchEvent::Flip if check
                             .allowed(
-                                hooks.allow(context, SwitchState::On, SwitchState::Off),
+                                _hooks.allow(_context, SwitchState::On, SwitchState::Off),
                             ) => {
                             return _fsm::Ok(_Rule::OnOnFlip);
                         }
@@ -81,32 +81,32 @@ const _: () = {
         #[inline]
         fn _dispatch(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
             mut event: SwitchEvent,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
             let check = &mut _fsm::Check::new();
-            let rule = match self._choose(context, hooks, &event, check) {
+            let rule = match self._choose(_context, _hooks, &event, check) {
                 _fsm::Ok(rule) => rule,
                 _fsm::Err(reason) => {
                     return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
                 }
             };
-            hooks.on_rule(context, rule as _fsm::usize);
+            _hooks.on_rule(_context, rule as _fsm::usize);
             _fsm::Ok(
                 match rule {
                     _Rule::OffOnFlip => {
-                        hooks.on_exit(context, _fsm::Leaf(SwitchState::Off));
+                        _hooks.on_exit(_context, _fsm::Leaf(SwitchState::Off));
                         self.state = _SwitchSlot::On;
-                        hooks.on_enter(context, _fsm::Leaf(SwitchState::On));
-                        hooks.on_change(context, SwitchState::Off, SwitchState::On);
+                        _hooks.on_enter(_context, _fsm::Leaf(SwitchState::On));
+                        _hooks.on_change(_context, SwitchState::Off, SwitchState::On);
                         _fsm::Moved
                     }
                     _Rule::OnOnFlip => {
-                        hooks.on_exit(context, _fsm::Leaf(SwitchState::On));
+                        _hooks.on_exit(_context, _fsm::Leaf(SwitchState::On));
                         self.state = _SwitchSlot::Off;
-                        hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
-                        hooks.on_change(context, SwitchState::On, SwitchState::Off);
+                        _hooks.on_enter(_context, _fsm::Leaf(SwitchState::Off));
+                        _hooks.on_change(_context, SwitchState::On, SwitchState::Off);
                         _fsm::Moved
                     }
                 },
@@ -116,19 +116,19 @@ const _: () = {
         #[inline]
         fn _send(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
             event: SwitchEvent,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
             let outcome = if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                self._begin(context, hooks)
+                self._begin(_context, _hooks)
             } else {
                 _fsm::Stayed
             };
-            match self._dispatch(context, hooks, event) {
+            match self._dispatch(_context, _hooks, event) {
                 _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
                 _fsm::Err(rejected) => {
-                    hooks.on_reject(context, &rejected);
+                    _hooks.on_reject(_context, &rejected);
                     _fsm::Err(rejected)
                 }
             }
@@ -137,23 +137,23 @@ const _: () = {
         #[inline]
         fn _begin(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
             self.state = _SwitchSlot::Off;
-            hooks.on_enter(context, _fsm::Leaf(SwitchState::Off));
+            _hooks.on_enter(_context, _fsm::Leaf(SwitchState::Off));
             _fsm::Moved
         }
         /// Runs one frame.
         #[inline]
         fn _update(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
             dt: _fsm::Duration,
         ) -> _fsm::Outcome {
             if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                self._begin(context, hooks)
+                self._begin(_context, _hooks)
             } else {
                 _fsm::Stayed
             }
@@ -162,27 +162,27 @@ const _: () = {
         #[inline]
         fn _start(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
             if self.is_done() {
-                self._stop(context, hooks);
+                self._stop(_context, _hooks);
             } else if !_fsm::matches!(self.state, _SwitchSlot::Unstarted) {
                 return _fsm::Stayed;
             }
-            self._begin(context, hooks)
+            self._begin(_context, _hooks)
         }
         /// Leaves every active state, and forgets the rest.
         #[inline]
         fn _stop(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
             let is_running = !_fsm::matches!(self.state, _SwitchSlot::Unstarted)
                 && !(_fsm::matches!(self.state, _SwitchSlot::Stopped));
             if is_running {
-                self._exit_below_machine(context, hooks);
+                self._exit_below_machine(_context, _hooks);
             }
             self.state = _SwitchSlot::Stopped;
             if is_running { _fsm::Moved } else { _fsm::Stayed }
@@ -191,10 +191,10 @@ const _: () = {
         #[inline]
         fn _exit_below_machine(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) {
-            hooks.on_exit(context, _fsm::Leaf(self._first_leaf_in_machine()));
+            _hooks.on_exit(_context, _fsm::Leaf(self._first_leaf_in_machine()));
         }
         /// The first leaf in `Switch`, or else its initial one.
         #[inline]
@@ -239,10 +239,10 @@ const _: () = {
         pub fn send_with(
             &mut self,
             event: SwitchEvent,
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
-            let context = &mut ();
-            self._send(context, hooks, event)
+            let _context = &mut ();
+            self._send(_context, _hooks, event)
         }
         /// Runs one frame that lasts `dt`.
         #[inline]
@@ -254,10 +254,10 @@ const _: () = {
         pub fn update_with(
             &mut self,
             dt: _fsm::Duration,
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
-            let context = &mut ();
-            self._update(context, hooks, dt)
+            let _context = &mut ();
+            self._update(_context, _hooks, dt)
         }
         /// Enters the initial states, unless the machine is running.
         #[inline]
@@ -268,10 +268,10 @@ const _: () = {
         #[inline]
         pub fn start_with(
             &mut self,
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
-            let context = &mut ();
-            self._start(context, hooks)
+            let _context = &mut ();
+            self._start(_context, _hooks)
         }
         /// Leaves every active state, innermost first, and finishes.
         #[inline]
@@ -282,10 +282,10 @@ const _: () = {
         #[inline]
         pub fn stop_with(
             &mut self,
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
-            let context = &mut ();
-            self._stop(context, hooks)
+            let _context = &mut ();
+            self._stop(_context, _hooks)
         }
         /// Whether `send` would take an event. It runs only guards and the validator.
         #[inline]
@@ -297,11 +297,11 @@ const _: () = {
         pub fn can_with(
             &self,
             event: &SwitchEvent,
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::bool {
-            let context = &mut ();
+            let _context = &mut ();
             let check = &mut _fsm::Check::new();
-            self._choose(context, hooks, event, check).is_ok()
+            self._choose(_context, _hooks, event, check).is_ok()
         }
         /// The active leaf; with regions, the first.
         #[inline]
@@ -355,6 +355,7 @@ const _: () = {
         type Event<'_event> = SwitchEvent where Self: '_event;
         type Error = _fsm::Infallible;
         type Time = _fsm::Duration;
+        type Parameters = [(); 0];
         const CHART: &'static _fsm::Chart = &_fsm::Chart::new(
             0,
             &["Switch\tgroup\t\t2", "Off\tinitial leaf\t0", "On\tleaf\t0"],
@@ -381,58 +382,58 @@ const _: () = {
         #[inline]
         fn start_with(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
-            self._start(context, hooks)
+            self._start(_context, _hooks)
         }
         #[inline]
         fn send_with<'_event>(
             &mut self,
-            context: &mut (),
+            _context: &mut (),
             event: <Self as _fsm::Machine>::Event<'_event>,
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::SendResult<'_event, Self>
         where
             Self: '_event,
         {
-            self._send(context, hooks, event)
+            self._send(_context, _hooks, event)
         }
         #[inline]
         fn update_with(
             &mut self,
-            context: &mut (),
+            _context: &mut (),
             dt: _fsm::Duration,
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
-            self._update(context, hooks, dt)
+            self._update(_context, _hooks, dt)
         }
         #[inline]
         fn stop_with(
             &mut self,
-            context: &mut (),
-            hooks: &mut impl _fsm::Hooks<Self, ()>,
+            _context: &mut (),
+            _hooks: &mut impl _fsm::Hooks<Self, ()>,
         ) -> _fsm::Outcome {
-            self._stop(context, hooks)
+            self._stop(_context, _hooks)
         }
     }
     impl SwitchState {
         /// Every variant, in declaration order.
         pub const ALL: [Self; 2] = [Self::Off, Self::On];
-        const _NAMES: &'static [&'static _fsm::str] = &["Off", "On"];
         /// The name in the declaration.
         #[must_use]
         pub const fn name(self) -> &'static _fsm::str {
-            Self::_NAMES[self as _fsm::usize]
+            <Self as _fsm::StateSet>::NAMES[self as _fsm::usize]
         }
     }
     impl _fsm::Named for SwitchState {
         fn name(&self) -> &'static _fsm::str {
-            Self::name(*self)
+            (*self).name()
         }
     }
     impl _fsm::StateSet for SwitchState {
         const ALL: &'static [Self] = &Self::ALL;
+        const NAMES: &'static [&'static _fsm::str] = &["Off", "On"];
         #[inline]
         fn index(self) -> _fsm::usize {
             self as _fsm::usize
@@ -440,18 +441,18 @@ const _: () = {
     }
     impl _fsm::fmt::Display for SwitchState {
         fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
-            f.pad(Self::name(*self))
+            f.pad((*self).name())
         }
     }
     impl _fsm::Debug for SwitchState {
         fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
-            f.write_str(Self::name(*self))
+            f.write_str((*self).name())
         }
     }
     impl _fsm::FromStr for SwitchState {
         type Err = _fsm::UnknownState;
         fn from_str(text: &_fsm::str) -> _fsm::Result<Self, _fsm::UnknownState> {
-            _fsm::parse_state(text, Self::_NAMES)
+            _fsm::parse_state(text)
         }
     }
     impl _fsm::From<SwitchState> for _fsm::Node<SwitchState, _fsm::NoGroup> {
@@ -472,7 +473,7 @@ const _: () = {
     }
     impl _fsm::Named for SwitchEvent {
         fn name(&self) -> &'static _fsm::str {
-            Self::name(self)
+            self.name()
         }
     }
 };

@@ -47,8 +47,8 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn _choose<'at, 'report, ImplReport: FnMut(Change)>(
             &self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
@@ -64,15 +64,15 @@ const _: () = {
         #[inline]
         fn _dispatch<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
             mut event: MonsterEvent,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
             let check = &mut _fsm::Check::new();
-            let rule = match self._choose(context, hooks, &event, check) {
+            let rule = match self._choose(_context, _hooks, &event, check) {
                 _fsm::Ok(rule) => rule,
                 _fsm::Err(reason) => {
                     return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
@@ -84,22 +84,22 @@ const _: () = {
         #[inline]
         fn _send<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
             event: MonsterEvent,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
             let outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                self._begin(context, hooks)
+                self._begin(_context, _hooks)
             } else {
                 _fsm::Stayed
             };
-            match self._dispatch(context, hooks, event) {
+            match self._dispatch(_context, _hooks, event) {
                 _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
                 _fsm::Err(rejected) => {
-                    hooks.on_reject(context, &rejected);
+                    _hooks.on_reject(_context, &rejected);
                     _fsm::Err(rejected)
                 }
             }
@@ -108,45 +108,45 @@ const _: () = {
         #[inline]
         fn _begin<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
             self.state = _MonsterSlot::Patrol;
-            hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
+            _hooks.on_enter(_context, _fsm::Leaf(MonsterState::Patrol));
             _fsm::Moved
         }
         /// Runs one frame.
         #[inline]
         fn _update<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
             dt: f32,
         ) -> _fsm::Outcome {
             let mut outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                self._begin(context, hooks)
+                self._begin(_context, _hooks)
             } else {
                 _fsm::Stayed
             };
             if self.is_done() {
                 return outcome;
             }
-            outcome = outcome.then(self._decide(context, hooks));
+            outcome = outcome.then(self._decide(_context, _hooks));
             match self.state {
                 _MonsterSlot::Patrol => {
-                    self._update_patrol(context, dt);
+                    self._update_patrol(_context, dt);
                 }
                 _MonsterSlot::Chase => {
-                    self._update_chase(context, dt);
+                    self._update_chase(_context, dt);
                 }
                 _MonsterSlot::GoHome => {
-                    self._update_go_home(context, dt);
+                    self._update_go_home(_context, dt);
                 }
                 _ => {}
             }
@@ -156,8 +156,8 @@ const _: () = {
         #[inline]
         fn _decide<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
@@ -165,13 +165,13 @@ const _: () = {
             let turn = &mut _fsm::Turn::new();
             match self.state {
                 _MonsterSlot::Patrol => {
-                    self._when_patrol(context, hooks, turn);
+                    self._when_patrol(_context, _hooks, turn);
                 }
                 _MonsterSlot::Chase => {
-                    self._when_chase(context, hooks, turn);
+                    self._when_chase(_context, _hooks, turn);
                 }
                 _MonsterSlot::GoHome => {
-                    self._when_go_home(context, hooks, turn);
+                    self._when_go_home(_context, _hooks, turn);
                 }
                 _ => {}
             }
@@ -181,8 +181,8 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn _when_patrol<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
@@ -193,29 +193,30 @@ const _: () = {
             }
             if {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
+                let at = &mut *_context.0;
                 #[allow(unused_variables)]
-                let player = _fsm::by_value(&context.1);
-                self._sees_player(at, player)
+                let player = _fsm::by_value(&_context.1);
+                Self::_sees_player(at, player)
             } {
-                if hooks.allow(context, MonsterState::Patrol, MonsterState::Chase) {
-                    hooks.on_rule(context, 0);
-                    hooks.on_exit(context, _fsm::Leaf(MonsterState::Patrol));
+                if _hooks.allow(_context, MonsterState::Patrol, MonsterState::Chase) {
+                    _hooks.on_rule(_context, 0);
+                    _hooks.on_exit(_context, _fsm::Leaf(MonsterState::Patrol));
                     self.state = _MonsterSlot::Chase;
-                    hooks.on_enter(context, _fsm::Leaf(MonsterState::Chase));
-                    self._changed(context, MonsterState::Patrol, MonsterState::Chase);
-                    hooks.on_change(context, MonsterState::Patrol, MonsterState::Chase);
+                    _hooks.on_enter(_context, _fsm::Leaf(MonsterState::Chase));
+                    self._changed(_context, MonsterState::Patrol, MonsterState::Chase);
+                    _hooks
+                        .on_change(_context, MonsterState::Patrol, MonsterState::Chase);
                     return turn.skip_to(4, _fsm::Moved);
                 }
             }
             if {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
+                let at = &mut *_context.0;
                 #[allow(unused_variables)]
                 let waypoint = &self.fields.waypoint;
-                self._reached(ROUTE[*waypoint], at)
+                Self::_reached(ROUTE[*waypoint], at)
             } {
-                hooks.on_rule(context, 1);
+                _hooks.on_rule(_context, 1);
                 {
                     #[allow(unused_variables)]
                     let waypoint = &mut self.fields.waypoint;
@@ -228,7 +229,7 @@ const _: () = {
         #[inline]
         fn _changed<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
             from: MonsterState,
             to: MonsterState,
         ) {
@@ -236,9 +237,9 @@ const _: () = {
             let to = to;
             if true {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
+                let at = &mut *_context.0;
                 #[allow(unused_variables)]
-                let report = &mut *context.2;
+                let report = &mut *_context.2;
                 #[allow(unused_variables)]
                 let waypoint = &mut self.fields.waypoint;
                 {
@@ -255,8 +256,8 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn _when_chase<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
@@ -267,18 +268,19 @@ const _: () = {
             }
             if {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
+                let at = &mut *_context.0;
                 #[allow(unused_variables)]
-                let player = _fsm::by_value(&context.1);
-                at.distance(SPAWN) > LEASH || !(self._sees_player(at, player))
+                let player = _fsm::by_value(&_context.1);
+                at.distance(SPAWN) > LEASH || !(Self::_sees_player(at, player))
             } {
-                if hooks.allow(context, MonsterState::Chase, MonsterState::GoHome) {
-                    hooks.on_rule(context, 2);
-                    hooks.on_exit(context, _fsm::Leaf(MonsterState::Chase));
+                if _hooks.allow(_context, MonsterState::Chase, MonsterState::GoHome) {
+                    _hooks.on_rule(_context, 2);
+                    _hooks.on_exit(_context, _fsm::Leaf(MonsterState::Chase));
                     self.state = _MonsterSlot::GoHome;
-                    hooks.on_enter(context, _fsm::Leaf(MonsterState::GoHome));
-                    self._changed(context, MonsterState::Chase, MonsterState::GoHome);
-                    hooks.on_change(context, MonsterState::Chase, MonsterState::GoHome);
+                    _hooks.on_enter(_context, _fsm::Leaf(MonsterState::GoHome));
+                    self._changed(_context, MonsterState::Chase, MonsterState::GoHome);
+                    _hooks
+                        .on_change(_context, MonsterState::Chase, MonsterState::GoHome);
                     return turn.skip_to(4, _fsm::Moved);
                 }
             }
@@ -287,8 +289,8 @@ const _: () = {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn _when_go_home<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
@@ -299,16 +301,17 @@ const _: () = {
             }
             if {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
-                self._reached(SPAWN, at)
+                let at = &mut *_context.0;
+                Self::_reached(SPAWN, at)
             } {
-                if hooks.allow(context, MonsterState::GoHome, MonsterState::Patrol) {
-                    hooks.on_rule(context, 3);
-                    hooks.on_exit(context, _fsm::Leaf(MonsterState::GoHome));
+                if _hooks.allow(_context, MonsterState::GoHome, MonsterState::Patrol) {
+                    _hooks.on_rule(_context, 3);
+                    _hooks.on_exit(_context, _fsm::Leaf(MonsterState::GoHome));
                     self.state = _MonsterSlot::Patrol;
-                    hooks.on_enter(context, _fsm::Leaf(MonsterState::Patrol));
-                    self._changed(context, MonsterState::GoHome, MonsterState::Patrol);
-                    hooks.on_change(context, MonsterState::GoHome, MonsterState::Patrol);
+                    _hooks.on_enter(_context, _fsm::Leaf(MonsterState::Patrol));
+                    self._changed(_context, MonsterState::GoHome, MonsterState::Patrol);
+                    _hooks
+                        .on_change(_context, MonsterState::GoHome, MonsterState::Patrol);
                     return turn.skip_to(4, _fsm::Moved);
                 }
             }
@@ -317,13 +320,13 @@ const _: () = {
         #[inline]
         fn _update_patrol<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
             dt: f32,
         ) {
             let dt = dt;
             {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
+                let at = &mut *_context.0;
                 #[allow(unused_variables)]
                 let waypoint = &mut self.fields.waypoint;
                 { at.approach(ROUTE[*waypoint], WALK * dt) };
@@ -333,15 +336,15 @@ const _: () = {
         #[inline]
         fn _update_chase<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
             dt: f32,
         ) {
             let dt = dt;
             {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
+                let at = &mut *_context.0;
                 #[allow(unused_variables)]
-                let player = _fsm::by_value(&context.1);
+                let player = _fsm::by_value(&_context.1);
                 { at.approach(player, RUN * dt) };
             }
         }
@@ -349,13 +352,13 @@ const _: () = {
         #[inline]
         fn _update_go_home<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
             dt: f32,
         ) {
             let dt = dt;
             {
                 #[allow(unused_variables)]
-                let at = &mut *context.0;
+                let at = &mut *_context.0;
                 { at.approach(SPAWN, RUN * dt) };
             }
         }
@@ -363,25 +366,25 @@ const _: () = {
         #[inline]
         fn _start<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
             if self.is_done() {
-                self._stop(context, hooks);
+                self._stop(_context, _hooks);
             } else if !_fsm::matches!(self.state, _MonsterSlot::Unstarted) {
                 return _fsm::Stayed;
             }
-            self._begin(context, hooks)
+            self._begin(_context, _hooks)
         }
         /// Leaves every active state, and forgets the rest.
         #[inline]
         fn _stop<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
@@ -389,7 +392,7 @@ const _: () = {
             let is_running = !_fsm::matches!(self.state, _MonsterSlot::Unstarted)
                 && !(_fsm::matches!(self.state, _MonsterSlot::Stopped));
             if is_running {
-                self._exit_below_machine(context, hooks);
+                self._exit_below_machine(_context, _hooks);
             }
             self.state = _MonsterSlot::Stopped;
             if is_running { _fsm::Moved } else { _fsm::Stayed }
@@ -398,13 +401,13 @@ const _: () = {
         #[inline]
         fn _exit_below_machine<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) {
-            hooks.on_exit(context, _fsm::Leaf(self._first_leaf_in_machine()));
+            _hooks.on_exit(_context, _fsm::Leaf(self._first_leaf_in_machine()));
         }
         /// The first leaf in `Monster`, or else its initial one.
         #[inline]
@@ -419,7 +422,6 @@ const _: () = {
         /// The guard `sees_player`.
         #[inline]
         fn _sees_player(
-            &self,
             #[allow(unused_variables)]
             at: &mut Point,
             #[allow(unused_variables)]
@@ -430,7 +432,6 @@ const _: () = {
         /// The guard `reached`.
         #[inline]
         fn _reached(
-            &self,
             place: Point,
             #[allow(unused_variables)]
             at: &mut Point,
@@ -490,13 +491,13 @@ const _: () = {
             player: Point,
             report: &'report mut ImplReport,
             event: MonsterEvent,
-            hooks: &mut impl _fsm::Hooks<
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
-            let context = &mut (at, player, report);
-            self._send(context, hooks, event)
+            let _context = &mut (at, player, report);
+            self._send(_context, _hooks, event)
         }
         /// Runs one frame that lasts `dt`.
         #[inline]
@@ -517,13 +518,13 @@ const _: () = {
             player: Point,
             report: &'report mut ImplReport,
             dt: f32,
-            hooks: &mut impl _fsm::Hooks<
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
-            let context = &mut (at, player, report);
-            self._update(context, hooks, dt)
+            let _context = &mut (at, player, report);
+            self._update(_context, _hooks, dt)
         }
         /// Enters the initial states, unless the machine is running.
         #[inline]
@@ -542,13 +543,13 @@ const _: () = {
             at: &'at mut Point,
             player: Point,
             report: &'report mut ImplReport,
-            hooks: &mut impl _fsm::Hooks<
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
-            let context = &mut (at, player, report);
-            self._start(context, hooks)
+            let _context = &mut (at, player, report);
+            self._start(_context, _hooks)
         }
         /// Leaves every active state, innermost first, and finishes.
         #[inline]
@@ -567,13 +568,13 @@ const _: () = {
             at: &'at mut Point,
             player: Point,
             report: &'report mut ImplReport,
-            hooks: &mut impl _fsm::Hooks<
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
-            let context = &mut (at, player, report);
-            self._stop(context, hooks)
+            let _context = &mut (at, player, report);
+            self._stop(_context, _hooks)
         }
         /// Whether `send` would take an event. It runs only guards and the validator.
         #[inline]
@@ -594,14 +595,14 @@ const _: () = {
             player: Point,
             report: &'report mut ImplReport,
             event: &MonsterEvent,
-            hooks: &mut impl _fsm::Hooks<
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::bool {
-            let context = &mut (at, player, report);
+            let _context = &mut (at, player, report);
             let check = &mut _fsm::Check::new();
-            self._choose(context, hooks, event, check).is_ok()
+            self._choose(_context, _hooks, event, check).is_ok()
         }
         /// The active leaf; with regions, the first.
         #[inline]
@@ -664,6 +665,7 @@ const _: () = {
         type Event<'_event> = MonsterEvent where Self: '_event;
         type Error = _fsm::Infallible;
         type Time = f32;
+        type Parameters = [(); 3];
         const CHART: &'static _fsm::Chart = &_fsm::Chart::new(
             0,
             &[
@@ -704,20 +706,20 @@ const _: () = {
         #[inline]
         fn start_with(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
-            self._start(context, hooks)
+            self._start(_context, _hooks)
         }
         #[inline]
         fn send_with<'_event>(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
             event: <Self as _fsm::Machine>::Event<'_event>,
-            hooks: &mut impl _fsm::Hooks<
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
@@ -725,49 +727,49 @@ const _: () = {
         where
             Self: '_event,
         {
-            self._send(context, hooks, event)
+            self._send(_context, _hooks, event)
         }
         #[inline]
         fn update_with(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
             dt: f32,
-            hooks: &mut impl _fsm::Hooks<
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
-            self._update(context, hooks, dt)
+            self._update(_context, _hooks, dt)
         }
         #[inline]
         fn stop_with(
             &mut self,
-            context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            hooks: &mut impl _fsm::Hooks<
+            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
+            _hooks: &mut impl _fsm::Hooks<
                 Self,
                 (&'at mut Point, Point, &'report mut ImplReport),
             >,
         ) -> _fsm::Outcome {
-            self._stop(context, hooks)
+            self._stop(_context, _hooks)
         }
     }
     impl MonsterState {
         /// Every variant, in declaration order.
         const ALL: [Self; 3] = [Self::Patrol, Self::Chase, Self::GoHome];
-        const _NAMES: &'static [&'static _fsm::str] = &["Patrol", "Chase", "GoHome"];
         /// The name in the declaration.
         #[must_use]
         const fn name(self) -> &'static _fsm::str {
-            Self::_NAMES[self as _fsm::usize]
+            <Self as _fsm::StateSet>::NAMES[self as _fsm::usize]
         }
     }
     impl _fsm::Named for MonsterState {
         fn name(&self) -> &'static _fsm::str {
-            Self::name(*self)
+            (*self).name()
         }
     }
     impl _fsm::StateSet for MonsterState {
         const ALL: &'static [Self] = &Self::ALL;
+        const NAMES: &'static [&'static _fsm::str] = &["Patrol", "Chase", "GoHome"];
         #[inline]
         fn index(self) -> _fsm::usize {
             self as _fsm::usize
@@ -775,18 +777,18 @@ const _: () = {
     }
     impl _fsm::fmt::Display for MonsterState {
         fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
-            f.pad(Self::name(*self))
+            f.pad((*self).name())
         }
     }
     impl _fsm::Debug for MonsterState {
         fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
-            f.write_str(Self::name(*self))
+            f.write_str((*self).name())
         }
     }
     impl _fsm::FromStr for MonsterState {
         type Err = _fsm::UnknownState;
         fn from_str(text: &_fsm::str) -> _fsm::Result<Self, _fsm::UnknownState> {
-            _fsm::parse_state(text, Self::_NAMES)
+            _fsm::parse_state(text)
         }
     }
     impl _fsm::From<MonsterState> for _fsm::Node<MonsterState, _fsm::NoGroup> {
@@ -805,7 +807,7 @@ const _: () = {
     }
     impl _fsm::Named for MonsterEvent {
         fn name(&self) -> &'static _fsm::str {
-            Self::name(self)
+            self.name()
         }
     }
 };

@@ -2,6 +2,7 @@
 
 mod asynchronous;
 mod failure;
+mod ordinary;
 mod reported;
 mod support;
 mod types;

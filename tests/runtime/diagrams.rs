@@ -31,6 +31,7 @@ fsm! {
             on Reset => On;
 
             state Band {
+                #[fsm(allow(unused))]
                 on Resume => history Band else Am;
                 initial state Fm { after 1.5min => Am; }
                 state Am { when *volume == 0 => Fm; }

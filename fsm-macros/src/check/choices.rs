@@ -26,6 +26,11 @@ impl Choices {
         self.pick(2) == 1
     }
 
+    /// The answers so far in this run.
+    pub fn answers(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.script[..self.position].iter().map(|&(answer, _)| answer)
+    }
+
     /// Prepares the next run, and says whether there is one.
     pub fn next_run(&mut self) -> bool {
         self.position = 0;

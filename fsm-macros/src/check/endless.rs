@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Checker;
-use super::explore::{Search, Step, Stepper};
+use super::explore::{Edge, Search, Step, Stepper};
 use super::flow::Flow;
 use crate::limits;
 use crate::model::{Length, List, Rule, RuleId, StateId, Trigger};
@@ -56,17 +56,17 @@ impl Checker<'_> {
         let mut doomed = Vec::new();
         for node in &search.nodes {
             let (safe, traps): (Vec<_>, Vec<_>) =
-                node.edges.iter().partition(|(_, next)| next.is_some_and(|next| is_seen[next]));
-            let safe: HashSet<&Step> = safe.iter().filter(|_| !traps.is_empty()).map(|(step, _)| step).collect();
+                node.edges.iter().partition(|edge| edge.next.is_some_and(|next| is_seen[next]));
+            let safe: HashSet<&Step> = safe.iter().filter(|_| !traps.is_empty()).map(|edge| &edge.step).collect();
             // Rust code may well keep the queue shorter than the search assumes, so only this proves an overflow.
             let is_sure = |step| node.is_closed && !node.situation.has_queued_events() && !safe.contains(step);
-            doomed.extend(traps.into_iter().map(|edge| (is_sure(&edge.0), edge)));
+            doomed.extend(traps.into_iter().map(|edge| (is_sure(&edge.step), edge)));
         }
         doomed.sort_by_key(|&(is_sure, _)| !is_sure);
-        for (is_sure, (first, start)) in doomed {
+        for (is_sure, Edge { step: first, next: start, .. }) in doomed {
             let (mut trail, mut next) = (Vec::new(), *start);
             while let Some(node) = next.filter(|&node| !std::mem::replace(&mut is_seen[node], true)) {
-                let Some((step, target)) = search.nodes[node].edges.first() else { break };
+                let Some(Edge { step, next: target, .. }) = search.nodes[node].edges.first() else { break };
                 trail.push((node, step));
                 next = *target;
             }
@@ -104,7 +104,7 @@ impl Checker<'_> {
             let message = format!(
                 "{} overflows the queue, which holds {}; raise fewer events, or enlarge it with `#[fsm(queue = …)]`",
                 step.describe(self.chart),
-                header.options.queue(),
+                self.chart.queues.raised,
             );
             self.diagnostics.error(rule.map_or(header.name.span(), |rule| self.chart.rules[rule].syntax.span), message);
         }

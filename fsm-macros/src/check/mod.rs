@@ -10,6 +10,7 @@ mod endless;
 mod explore;
 mod flow;
 mod graph;
+mod ignored;
 mod lints;
 mod logic;
 mod moves;
@@ -22,7 +23,7 @@ mod tree;
 mod typestate;
 mod unused;
 
-use self::explore::{Search, Stepper};
+use self::explore::{Precision, Search, Stepper};
 use self::flow::Flow;
 use self::logic::Logic;
 pub use self::tree::tree;
@@ -30,7 +31,6 @@ pub use self::typestate::{Call, Handle, Step, handle as typestate};
 use crate::diagnostics::Diagnostics;
 use crate::limits;
 use crate::model::{Chart, ROOT, Rule, StateId};
-use crate::syntax::text_of;
 
 struct Checker<'c> {
     chart: &'c Chart<'c>,
@@ -42,12 +42,8 @@ struct Checker<'c> {
 
 pub fn machine(chart: &Chart, diagnostics: &Diagnostics) {
     let is_small = chart.states.len() <= limits::SMALL_MACHINE && configurations(chart, ROOT) <= limits::SMALL_PRODUCT;
-    let budget = match (chart.asserts.is_empty(), is_small) {
-        (false, _) => limits::ASSERT_SEARCH,
-        (true, true) => limits::LINT_SEARCH,
-        (true, false) => 0,
-    };
-    Checker::new(chart, diagnostics).check_all(budget);
+    let lint_budget = if is_small { limits::LINT_SEARCH } else { 0 };
+    Checker::new(chart, diagnostics).check_all(lint_budget, limits::ASSERT_SEARCH);
 }
 
 /// How many sets of states can be active within `state`, going by its shape alone.
@@ -67,11 +63,13 @@ impl<'c> Checker<'c> {
         Self { chart, logic: Logic::new(chart), diagnostics, is_whole: !diagnostics.has_errors() }
     }
 
-    /// `budget` bounds the search of whole configurations.
-    fn check_all(&self, budget: usize) {
+    /// The budgets bound the searches of whole configurations.
+    fn check_all(&self, lint_budget: usize, assert_budget: usize) {
         let chart = self.chart;
         self.check_periods();
         self.check_moves();
+        self.check_held_lets();
+        ignored::check_header(&chart.scope, self.diagnostics);
         self.check_saving();
         let dead_rules = self.check_shadowed();
         // The other checks are about what is absent, so each would repeat the mistake that left it out.
@@ -82,8 +80,9 @@ impl<'c> Checker<'c> {
         self.check_reverts();
 
         let mut flow = Flow::new(chart, &self.logic, &dead_rules);
-        let stepper = Stepper::new(chart, &self.logic);
-        let search = Search::whole(&stepper, budget);
+        let wary = Logic::wary(chart);
+        let stepper = Stepper::new(chart, &wary);
+        let search = Search::whole(&stepper, Precision::EXACT, lint_budget);
         self.check_endless(&stepper, &flow, &search);
         // A rule that was refused above never fires, and what follows from that is not a second mistake.
         let is_faultless = !self.diagnostics.has_errors();
@@ -93,13 +92,14 @@ impl<'c> Checker<'c> {
         self.check_graph(&flow);
         self.check_unused();
         self.check_unhandled();
-        self.check_asserts(&search, is_faultless);
+        self.check_ignored();
+        self.check_asserts(&stepper, search, assert_budget, is_faultless);
     }
 }
 
 /// A rule's trigger and guard, as written.
 fn rule_text(rule: &Rule) -> String {
-    let head = text_of(rule.syntax.head.clone());
+    let head = rule.syntax.trigger_text();
     match &rule.syntax.guard {
         Some(guard) if head == "when" => format!("when {}", guard.text()),
         Some(guard) => format!("{head} if {}", guard.text()),

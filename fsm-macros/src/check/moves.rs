@@ -70,7 +70,7 @@ impl Checker<'_> {
         let mut readers = scope.fields.map(|_, _| Vec::new());
         for rule in self.chart.rules.iter() {
             let actions = rule.effects().filter(|effect| effect.target.is_none()).flat_map(|effect| &effect.actions);
-            for &field in actions.flat_map(|action| scope.code_of(action)).flat_map(|code| &code.fields) {
+            for &field in actions.flat_map(|action| &action.code().fields) {
                 readers[field].push(rule);
             }
         }

@@ -14,6 +14,21 @@ impl Checker<'_> {
         }
     }
 
+    /// What a held rule's guard takes out of a queue is thrown away. The emitter refuses it a `&mut` context too.
+    pub fn check_held_lets(&self) {
+        let chart = self.chart;
+        for (id, rule) in chart.rules.entries() {
+            let Some(call) = rule.taking_lets().find_map(|code| code.fragment.taking_call.as_ref()) else { continue };
+            if chart.is_asked_while_held(id) {
+                let message = format!(
+                    "this guard also runs while its target is active, and what `{call}` takes would then be lost; \
+                     move the rule into the states that it leaves, or look without taking and take in an action"
+                );
+                self.diagnostics.error(call.span(), message);
+            }
+        }
+    }
+
     pub fn check_done(&self) {
         let states = &self.chart.states;
         for rule in self.chart.rules.iter().filter(|rule| matches!(rule.trigger, Trigger::Signal(Signal::Done(_)))) {

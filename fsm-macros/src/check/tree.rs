@@ -1,6 +1,6 @@
 //! The checks on a behaviour tree: its saving, `unreachable` and `unused`.
 
-use super::{lints, saving, unused};
+use super::{ignored, lints, saving, unused};
 use crate::diagnostics::Diagnostics;
 use crate::model::ROOT;
 use crate::model::tree::{Ending, Kind, NodeId, Tree};
@@ -8,6 +8,7 @@ use crate::syntax::{Attributes, Level, Lint};
 
 pub fn tree(tree: &Tree, diagnostics: &Diagnostics) {
     saving::check_tree(tree, diagnostics);
+    ignored::check_header(&tree.scope, diagnostics);
     // Both checks are about what is absent, so they would repeat a mistake that left something out.
     if !diagnostics.has_errors() {
         check_reach(tree, ROOT, diagnostics);

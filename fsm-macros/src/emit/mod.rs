@@ -18,4 +18,5 @@ mod shared;
 mod tree;
 
 pub use self::machine::machine;
+pub use self::shared::Names;
 pub use self::tree::tree;

@@ -3,9 +3,9 @@
 use proc_macro2::Ident;
 use quote::{ToTokens, format_ident};
 
-use super::fragments::Role;
+use super::code::Role;
 use super::resolve::Resolver;
-use super::{Assert, Chart, Claim, Event, Hook, Kind, List, ROOT, Route, Scope, State, StateId, Use, Way};
+use super::{Assert, Chart, Claim, Event, Hook, Kind, List, Queues, ROOT, Route, Scope, State, StateId, Use, Way};
 use crate::diagnostics::{self, Diagnostics};
 use crate::syntax::{self, Pattern, ast, name_of};
 
@@ -27,6 +27,7 @@ pub fn machine<'a>(syntax: &'a ast::Machine, diagnostics: &'a Diagnostics) -> Ch
         changed: None,
         asserts: Vec::new(),
         raises: false,
+        queues: Queues::default(),
         start: Route::new(Way::Always, ROOT, ROOT),
         gotos: Vec::new(),
         undo: Vec::new(),
@@ -40,6 +41,7 @@ pub fn machine<'a>(syntax: &'a ast::Machine, diagnostics: &'a Diagnostics) -> Ch
     let mut chart = Chart { raises: builder.names.raises, scope: builder.names.finish(), ..builder.chart };
     chart.add_revert_routes();
     chart.settle_moves();
+    chart.queues = chart.size_queues();
     chart
 }
 
@@ -60,7 +62,9 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let borrows = !lifetimes.is_empty()
-                && syntax::words_of(syntax.fields.to_token_stream()).iter().any(|word| lifetimes.contains(word));
+                && syntax::words_of(syntax.fields.to_token_stream())
+                    .iter()
+                    .any(|word| lifetimes.contains(word) || word == "Self");
             let id = self.chart.events.push(Event { syntax, name: name.clone(), borrows });
             self.names.events.insert(name, id);
         }

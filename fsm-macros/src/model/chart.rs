@@ -2,7 +2,7 @@
 
 use proc_macro2::Ident;
 
-use super::{Action, Code, Condition, EventId, FieldId, Length, List, Route, RuleId, Scope, StateId};
+use super::{Action, Code, Condition, EventId, FieldId, Length, List, Queues, Route, RuleId, Scope, StateId, Test};
 use crate::syntax::{Pattern, ast};
 
 pub struct Chart<'a> {
@@ -16,6 +16,7 @@ pub struct Chart<'a> {
     pub asserts: Vec<Assert<'a>>,
     /// Whether any fragment calls `raise!`.
     pub raises: bool,
+    pub queues: Queues,
     /// The way in at start-up.
     pub start: Route,
     /// With the `goto` option, the ways to each leaf.
@@ -167,6 +168,27 @@ impl<'a> Rule<'a> {
         self.targets().flat_map(|target| &target.routes)
     }
 
+    /// The fragments that can run when it fires.
+    pub fn code(&self) -> impl Iterator<Item = &Code<'a>> {
+        let actions = self.effects().flat_map(|effect| &effect.actions).map(Action::code);
+        self.attempt.iter().chain(actions).chain(self.targets().flat_map(Target::expressions))
+    }
+
+    /// Whether its pattern can match one event in several ways, which its guard is then asked about in turn.
+    pub fn retries_guard(&self) -> bool {
+        let Some(pattern) = self.syntax.trigger.pattern().filter(|_| self.guard.is_some()) else { return false };
+        let repeats_event = (1..self.events.len()).any(|index| self.events[..index].contains(&self.events[index]));
+        !pattern.bindings.is_empty() && (repeats_event || pattern.alternatives.iter().any(|own| own.has_alternatives))
+    }
+
+    /// The `let`s in its guard whose values call something, and so may take an item out of a queue.
+    pub fn taking_lets(&self) -> impl Iterator<Item = &Code<'a>> {
+        let tests = self.guard.iter().flat_map(|guard| guard.atoms());
+        tests
+            .filter_map(|test| if let Test::Let(_, code) = test { Some(code) } else { None })
+            .filter(|code| code.calls())
+    }
+
     pub fn timer(&self) -> Option<&Length<'a>> {
         match &self.trigger {
             Trigger::After(length) | Trigger::Every(length) => Some(length),
@@ -223,7 +245,15 @@ impl<'a> Chart<'a> {
         (matches!(rule.trigger, Trigger::When) && is_inside).then_some(&target.states)
     }
 
-    /// The same for the `else` of a `revert` or `history`, when that is the way it goes. That route is the last.
+    /// Whether a rule's guard has to run even while its targets are held, to tell if a later `when` rule takes over.
+    pub fn is_asked_while_held(&self, id: RuleId) -> bool {
+        let rule = &self.rules[id];
+        let mut later = self.rules_of(rule.source).filter(|&(other, _)| other > id);
+        self.held_targets(rule).or(self.held_fallback(rule)).is_some()
+            && later.any(|(_, other)| matches!(other.trigger, Trigger::When))
+    }
+
+    /// The same as `held_targets` for the `else` of a `revert` or `history`, when that is the way it goes. That route is the last.
     pub fn held_fallback<'r>(&self, rule: &'r Rule) -> Option<&'r [StateId]> {
         let target = rule.effect.target.as_ref().filter(|target| target.syntax.reenter.is_none())?;
         let is_inside = !target.fallback.is_empty() && target.routes.last()?.domain == rule.source;

@@ -4,9 +4,11 @@
 
 mod build;
 mod chart;
+mod code;
 mod fragments;
 mod hierarchy;
 mod ids;
+mod queues;
 mod resolve;
 mod revert;
 mod route;
@@ -19,5 +21,6 @@ pub mod tree;
 pub use self::build::machine;
 pub use self::chart::*;
 pub use self::ids::*;
+pub use self::queues::Queues;
 pub use self::route::{Route, Way};
 pub use self::scope::*;

@@ -1,11 +1,13 @@
 //! Tracks which names are in view while a declaration is resolved.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use proc_macro2::Ident;
 
-use super::fragments::Role;
-use super::{ActionId, DeclaredAction, DeclaredGuard, EventId, Field, FieldId, GuardId, Scope, Start, StateId, Test};
+use super::code::Role;
+use super::{
+    ActionId, Declared, DeclaredAction, DeclaredGuard, EventId, Field, FieldId, GuardId, Scope, Start, StateId,
+};
 use crate::diagnostics::Diagnostics;
 use crate::limits;
 use crate::syntax::{Formula, ast, name_of};
@@ -23,6 +25,10 @@ pub struct Resolver<'a> {
     pub(super) fields: HashMap<String, FieldId>,
     pub(super) guards: BTreeMap<String, GuardId>,
     pub(super) actions: BTreeMap<String, ActionId>,
+    /// The declared guards and actions whose bodies are still to be resolved.
+    unresolved: Vec<Declared>,
+    /// Those being resolved, each for the sake of the one before.
+    pub(super) resolving: Vec<Declared>,
 }
 
 impl<'a> Resolver<'a> {
@@ -37,6 +43,8 @@ impl<'a> Resolver<'a> {
             fields: HashMap::new(),
             guards: BTreeMap::new(),
             actions: BTreeMap::new(),
+            unresolved: Vec::new(),
+            resolving: Vec::new(),
         }
     }
 
@@ -78,29 +86,63 @@ impl<'a> Resolver<'a> {
         for syntax in &definitions.actions {
             let first = self.actions.get(&name_of(&syntax.name)).map(|&id| &self.scope.actions[id].syntax.name);
             if self.is_new(first, &syntax.name, "action") {
-                let code = self.code(&syntax.body, &parameter_names(&syntax.parameters), Role::Action);
-                let id = self.scope.actions.push(DeclaredAction { syntax, owner, code, is_used: false });
+                let id = self.scope.actions.push(DeclaredAction { syntax, owner, code: None, is_used: false });
+                self.unresolved.push(Declared::Action(id));
                 self.actions.insert(name_of(&syntax.name), id);
             }
         }
-        let mut declared = Vec::new();
         for syntax in &definitions.guards {
             let first = self.guards.get(&name_of(&syntax.name)).map(|&id| &self.scope.guards[id].syntax.name);
             if self.is_new(first, &syntax.name, "guard") {
-                let guard = DeclaredGuard { syntax, owner, condition: Formula::TRUE, context: vec![], is_used: false };
+                let guard =
+                    DeclaredGuard { syntax, owner, condition: Formula::TRUE, tests_states: false, is_used: false };
                 let id = self.scope.guards.push(guard);
                 self.guards.insert(name_of(&syntax.name), id);
-                declared.push(id);
+                self.unresolved.push(Declared::Guard(id));
             }
         }
-        for &id in &declared {
-            let syntax = self.scope.guards[id].syntax;
-            self.scope.guards[id].condition = self.condition(&syntax.body, &parameter_names(&syntax.parameters), None);
+        self.unresolved.reverse();
+        while let Some(declared) = self.unresolved.pop() {
+            self.resolve_body(declared);
         }
-        let mut finished = HashSet::new();
-        for &id in &declared {
-            self.gather_context(id, &mut Vec::new(), &mut finished);
+    }
+
+    fn resolve_body(&mut self, declared: Declared) {
+        let parameters = parameter_names(self.scope.parameters(declared));
+        self.resolving.push(declared);
+        match declared {
+            Declared::Guard(id) => {
+                let condition = self.condition(&self.scope.guards[id].syntax.body, &parameters, None);
+                self.scope.guards[id].tests_states = self.scope.tests_states(&condition);
+                self.scope.guards[id].condition = condition;
+            }
+            Declared::Action(id) => {
+                let code = self.code(&self.scope.actions[id].syntax.body, &parameters, Role::Action);
+                self.scope.actions[id].code = code;
+            }
         }
+        self.resolving.pop();
+    }
+
+    /// Takes note of a call, and resolves the callee so that its needs are known. Says whether that could be done.
+    pub(super) fn prepare_call(&mut self, callee: Declared, name: &str, span: proc_macro2::Span) -> bool {
+        let (kind, is_used) = match callee {
+            Declared::Guard(id) => ("guard", &mut self.scope.guards[id].is_used),
+            Declared::Action(id) => ("action", &mut self.scope.actions[id].is_used),
+        };
+        *is_used = true;
+        if self.resolving.contains(&callee) {
+            self.diagnostics.error(span, format!("{kind} `{name}` depends on itself; break the cycle"));
+            return false;
+        }
+        let Some(place) = self.unresolved.iter().rposition(|&other| other == callee) else { return true };
+        if self.resolving.len() == limits::NESTING {
+            self.diagnostics.error(span, format!("{kind}s use one another at most {} deep", limits::NESTING));
+            return false;
+        }
+        self.unresolved.remove(place);
+        self.resolve_body(callee);
+        true
     }
 
     pub fn close(&mut self, owner: StateId, fields: &[FieldId], definitions: &ast::Definitions) {
@@ -128,33 +170,6 @@ impl<'a> Resolver<'a> {
         first.is_none()
     }
 
-    /// Works out which context a guard needs, and breaks any cycle of guards.
-    fn gather_context(&mut self, id: GuardId, callers: &mut Vec<GuardId>, finished: &mut HashSet<GuardId>) {
-        if finished.contains(&id) {
-            return;
-        }
-        let calls = self.scope.guards[id].condition.atoms().into_iter().filter_map(|test| match test {
-            Test::Declared(call) => Some((call.id, call.name)),
-            _ => None,
-        });
-        callers.push(id);
-        for (callee, name) in calls.collect::<Vec<_>>() {
-            if callers.contains(&callee) {
-                self.diagnostics.error(name.span(), format!("guard `{name}` depends on itself; break the cycle"));
-            } else if callers.len() == limits::NESTING {
-                self.diagnostics.error(name.span(), format!("guards use one another at most {} deep", limits::NESTING));
-            } else {
-                self.gather_context(callee, callers, finished);
-                continue;
-            }
-            self.scope.guards[id].condition = Formula::TRUE;
-            break;
-        }
-        callers.pop();
-        self.scope.guards[id].context = self.scope.context_of(&self.scope.guards[id].condition);
-        finished.insert(id);
-    }
-
     pub fn state(&self, name: &Ident) -> Option<StateId> {
         if self.scope.header.is_tree {
             self.diagnostics.error(name.span(), "a tree has no states; pass what it must know in its context");
@@ -176,6 +191,9 @@ impl<'a> Resolver<'a> {
             "done" | "failed" | "always" => format!("`{name}` is a trigger of its own, written without `on`"),
             "enter" | "exit" => format!("a hook is written `{name} {{ … }}`"),
             "update" => "a hook is written `update(dt) { … }`".to_owned(),
+            other if self.guards.contains_key(other) || self.context.iter().any(|parameter| parameter == other) => {
+                format!("to wait for this condition, write `when {name}`")
+            }
             _ => format!("add it to `events {{ {name} }}`"),
         };
         self.look_up(&self.events, "event", name, &fix)

@@ -53,6 +53,11 @@ impl Route {
         self.entered.iter().copied().filter(|state| self.kept.binary_search(state).is_err())
     }
 
+    /// Whether it uses the target's value at `index`.
+    pub fn uses_value(&self, index: usize) -> bool {
+        self.supplied.iter().any(|&(_, used)| used == index)
+    }
+
     pub fn value_of(&self, field: FieldId) -> Option<usize> {
         self.supplied.iter().find(|&&(supplied, _)| supplied == field).map(|&(_, value)| value)
     }

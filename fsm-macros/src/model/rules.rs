@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Ident};
 use syn::Fields;
 
 use super::build::Builder;
-use super::fragments::Role;
+use super::code::Role;
 use super::{Effect, EventId, FieldId, Kind, Rule, RuleId, Signal, StateId, Test, Trigger};
 use crate::diagnostics;
 use crate::syntax::{Alternative, Atom, EventPattern, ast, name_of};
@@ -29,7 +29,7 @@ impl<'a> Builder<'a> {
 
         let (mut attempt, mut failure) = (None, None);
         if let Some(written) = &syntax.attempt {
-            attempt = self.names.code(&written.value, &locals, Role::Action);
+            attempt = self.names.code(&written.value, &locals, Role::Value);
             is_sound &= attempt.is_some() & self.check_attempt(syntax, written);
             if let Some((pattern, effect)) = &written.failure {
                 is_sound &= self.names.check_bindings(&pattern.bindings);

@@ -3,7 +3,7 @@
 use proc_macro2::{Group, Ident};
 
 use super::{ActionId, EventId, FieldId, GuardId, List, StateId};
-use crate::syntax::{self, Formula, Fragment, Pattern, ast};
+use crate::syntax::{self, Formula, Fragment, Frequency, Pattern, ast};
 
 pub struct Scope<'a> {
     pub header: &'a ast::Header,
@@ -33,8 +33,8 @@ pub struct DeclaredGuard<'a> {
     pub syntax: &'a ast::Definition<syntax::Guard>,
     pub owner: StateId,
     pub condition: Condition<'a>,
-    /// The context parameters that it needs, through other guards too.
-    pub context: Vec<usize>,
+    /// Whether it tests `in(…)`, itself or through other guards.
+    pub tests_states: bool,
     pub is_used: bool,
 }
 
@@ -46,22 +46,45 @@ pub struct DeclaredAction<'a> {
     pub is_used: bool,
 }
 
-/// A fragment, with the fields and context parameters that it mentions.
+/// A fragment, with all that it needs: what it mentions, and what the guards and actions that it calls do.
 pub struct Code<'a> {
     pub fragment: &'a Fragment,
     pub fields: Vec<FieldId>,
+    /// Those of `fields` that it only passes on. Their own names may mean something else here.
+    pub passed: Vec<FieldId>,
     /// Indices into the header's context.
     pub context: Vec<usize>,
-    /// The events that it raises, in order, and whether each is certain.
-    pub raises: Vec<(EventId, bool)>,
+    /// The events that it raises, in order.
+    pub raises: Vec<(EventId, Frequency)>,
+    /// What is not Rust in it, by the position of the name.
+    pub inserts: Vec<(usize, Insert)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Insert {
+    Raise,
+    Call { callee: Declared, has_arguments: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Declared {
+    Guard(GuardId),
+    Action(ActionId),
+}
+
+/// What several fragments need together. The members are those of [`Code`], but a field may be both named and passed.
+#[derive(Default)]
+pub struct Needs {
+    pub named: Vec<FieldId>,
+    pub passed: Vec<FieldId>,
+    pub context: Vec<usize>,
 }
 
 /// A use of a declared guard or action.
 pub struct Call<'a, I> {
     pub id: I,
-    pub name: &'a Ident,
     pub arguments: Option<&'a Group>,
-    /// The whole call, for what its arguments mention.
+    /// The whole call.
     pub code: Code<'a>,
 }
 
@@ -97,27 +120,93 @@ impl<'a> Scope<'a> {
         Self { header, fields: List::default(), guards: List::default(), actions: List::default(), functions: vec![] }
     }
 
-    /// The fragments that an action runs: its call, then the declared body.
-    pub fn code_of<'s>(&'s self, action: &'s Action<'a>) -> impl Iterator<Item = &'s Code<'a>> {
-        let (call, body) = match action {
-            Action::Declared(call) => (&call.code, self.actions[call.id].code.as_ref()),
-            Action::Rust(code) => (code, None),
-        };
-        std::iter::once(call).chain(body)
+    /// Whether each field can get its starting value only from a call with the context.
+    pub fn needs_context(&self) -> List<FieldId, bool> {
+        let mut needs = List::default();
+        for field in self.fields.iter() {
+            let Start::Value(code) = &field.start else {
+                needs.push(false);
+                continue;
+            };
+            needs.push(!code.context.is_empty() || code.fields.iter().any(|&earlier| needs[earlier]));
+        }
+        needs
+    }
+
+    /// What a declared guard or action needs.
+    pub fn needs(&self, declared: Declared) -> Needs {
+        match declared {
+            Declared::Guard(id) => Needs::of_condition(&self.guards[id].condition),
+            Declared::Action(id) => Needs::of(&self.actions[id].code),
+        }
+    }
+
+    pub fn parameters(&self, declared: Declared) -> &'a [ast::TypedPattern] {
+        match declared {
+            Declared::Guard(id) => &self.guards[id].syntax.parameters,
+            Declared::Action(id) => &self.actions[id].syntax.parameters,
+        }
     }
 
     /// The context parameters that a condition needs, in order.
     pub fn context_of(&self, condition: &Condition) -> Vec<usize> {
-        let mut context = Vec::new();
-        for test in condition.atoms() {
-            context.extend(test.code().iter().flat_map(|code| &code.context));
-            if let Test::Declared(call) = test {
-                context.extend(&self.guards[call.id].context);
-            }
+        Needs::of_condition(condition).context
+    }
+
+    pub fn tests_states(&self, condition: &Condition) -> bool {
+        let calls_such_a_guard = |code: &Code| {
+            code.callees().any(|callee| matches!(callee, Declared::Guard(id) if self.guards[id].tests_states))
+        };
+        condition.atoms().into_iter().any(|test| test.code().is_none_or(calls_such_a_guard))
+    }
+}
+
+impl Needs {
+    pub fn of<'c>(fragments: impl IntoIterator<Item = &'c Code<'c>>) -> Self {
+        let mut needs = Self::default();
+        for code in fragments {
+            needs.named.extend(code.fields.iter().filter(|field| !code.passed.contains(field)));
+            needs.passed.extend(&code.passed);
+            needs.context.extend(&code.context);
         }
-        context.sort_unstable();
-        context.dedup();
-        context
+        Self { named: sorted(needs.named), passed: sorted(needs.passed), context: sorted(needs.context) }
+    }
+
+    pub fn of_condition(condition: &Condition) -> Self {
+        Self::of(condition.atoms().into_iter().filter_map(Test::code))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = FieldId> {
+        self.named.iter().chain(&self.passed).copied()
+    }
+}
+
+/// In order, and each once.
+pub fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
+}
+
+impl Code<'_> {
+    pub fn callees(&self) -> impl Iterator<Item = Declared> {
+        self.inserts.iter().filter_map(|&(_, insert)| match insert {
+            Insert::Call { callee, .. } => Some(callee),
+            Insert::Raise => None,
+        })
+    }
+
+    /// Whether it calls anything, and so may have effects and give a different value each time.
+    pub fn calls(&self) -> bool {
+        self.fragment.calls || !self.inserts.is_empty()
+    }
+}
+
+impl<'a> Action<'a> {
+    pub fn code(&self) -> &Code<'a> {
+        match self {
+            Self::Declared(Call { code, .. }) | Self::Rust(code) => code,
+        }
     }
 }
 

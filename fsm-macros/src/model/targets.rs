@@ -3,7 +3,7 @@
 use proc_macro2::Ident;
 
 use super::build::Builder;
-use super::fragments::Role;
+use super::code::Role;
 use super::{Chart, FieldId, Route, StateId, Target, Value, Way};
 use crate::diagnostics;
 use crate::syntax::ast::{self, Destination, TargetKind};
@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
         let mut is_whole = true;
         for (destination, state, is_fallback) in main.chain(other) {
             for (name, fragment) in &destination.values {
-                let code = self.names.code(fragment, locals, Role::Action);
+                let code = self.names.code(fragment, locals, Role::Value);
                 let field = code.as_ref().and_then(|_| self.supply(&mut target, name, state, is_fallback));
                 is_whole &= field.is_some();
                 target.values.extend(field.zip(code).map(|(field, code)| Value { field, code }));
@@ -162,7 +162,7 @@ impl Chart<'_> {
                 let Some(target) = effect.target.as_ref().filter(|target| target.syntax.moves.is_some()) else {
                     return Vec::new();
                 };
-                let code = effect.actions.iter().flat_map(|action| self.scope.code_of(action));
+                let code = effect.actions.iter().map(super::Action::code);
                 let code = code.chain(target.expressions());
                 let mut fields: Vec<FieldId> = code.flat_map(|code| code.fields.iter().copied()).collect();
                 let is_left = |owner| {

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Ident, TokenTree};
 use quote::ToTokens;
 use syn::Type;
 
-use super::fragments::Role;
+use super::code::Role;
 use super::resolve::Resolver;
 use super::{Action, Code, Condition, FieldId, Length, List, ROOT, Scope};
 use crate::diagnostics::Diagnostics;
@@ -231,7 +231,7 @@ impl<'a> Builder<'a> {
             syntax::Kind::Do(actions) => Kind::Do(names.actions(actions, &[])),
             syntax::Kind::Run { dt, status, halt } => {
                 let locals: &[Ident] = dt.as_ref().map_or(&[], |dt| &dt.bindings);
-                let (status, halt) = (names.code(status, locals, Role::Action), names.actions(halt, &[]));
+                let (status, halt) = (names.code(status, locals, Role::Value), names.actions(halt, &[]));
                 Kind::Run { dt: dt.as_ref(), status: status.filter(|_| names.check_bindings(locals))?, halt }
             }
             syntax::Kind::Wait(length) => Kind::Wait(names.length(length, &[])),
@@ -255,7 +255,7 @@ impl<'a> Builder<'a> {
                 let count = count.as_ref().map(|count| match count {
                     syntax::Count::Literal(count) => Count::Literal(*count),
                     syntax::Count::Expression(count) => {
-                        names.code(count, &[], Role::Action).map_or(Count::Literal(1), Count::Expression)
+                        names.code(count, &[], Role::Value).map_or(Count::Literal(1), Count::Expression)
                     }
                 });
                 Kind::Loop { until: *until, count }

@@ -4,7 +4,7 @@
 //! from that. Each child of a `parallel` that acts needs the same for itself, and is another *track*.
 
 use crate::model::tree::{Kind, NodeId, Tree};
-use crate::model::{FieldId, List, ROOT, Start};
+use crate::model::{List, ROOT};
 
 pub struct Plan<'t, 'a> {
     pub tree: &'t Tree<'a>,
@@ -117,18 +117,5 @@ impl<'t, 'a> Plan<'t, 'a> {
         let parent = &self.tree.nodes[parent];
         parent.is_reactive_selector()
             || matches!(parent.kind, Kind::Series { is_sticky: false, .. }) && self.nodes[child].is_condition
-    }
-
-    /// Whether a field of the tree itself can get its starting value only from a call with the context.
-    pub fn needs_context(&self) -> List<FieldId, bool> {
-        let mut needs = List::default();
-        for field in self.tree.scope.fields.iter() {
-            let Start::Value(code) = &field.start else {
-                needs.push(false);
-                continue;
-            };
-            needs.push(!code.context.is_empty() || code.fields.iter().any(|&earlier| needs[earlier]));
-        }
-        needs
     }
 }

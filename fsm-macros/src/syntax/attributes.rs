@@ -1,6 +1,6 @@
 //! Outer attributes: the ones that pass through, and the `#[fsm(…)]` ones that do not.
 
-use proc_macro2::{Delimiter, Group, TokenStream};
+use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
@@ -62,6 +62,14 @@ impl Attributes {
 
     pub fn docs(&self) -> impl Iterator<Item = &Attribute> {
         self.passed.iter().filter(|attribute| attribute.path().is_ident("doc"))
+    }
+
+    /// Refuses the levels of checks, on what no check is about.
+    pub fn no_levels(&self, span: Span, what: &str, diagnostics: &Diagnostics) {
+        if !self.levels.is_empty() {
+            diagnostics
+                .error(span, format!("no check is about {what}; move its `#[fsm(…)]` to the state or the machine"));
+        }
     }
 
     /// Refuses all but doc comments and lint levels, for items that become no Rust item of their own.

@@ -32,6 +32,7 @@ impl Definitions {
             cursor.diagnostics.error(span, "a field is always mutable outside guards; remove `mut`");
         }
         let name = cursor.name("the field's name")?;
+        attributes.no_levels(name.span(), "a field", cursor.diagnostics);
         cursor.punct(":", &format!("the field's type, as in `let {name}: u32`"))?;
         let length = cursor.type_length(|ahead| {
             cursor.is_punct(ahead, "=") || cursor.is_punct(ahead, ",") || cursor.starts_item_after_type(ahead)

@@ -40,7 +40,8 @@ impl Cursor<'_> {
                         after_operand = false;
                     }
                     "else" => break,
-                    "as" => after_operand = false,
+                    "as" => length += self.cast_length(ahead + 1),
+                    "raw" if !after_operand && matches!(self.word(ahead + 1), "const" | "mut") => {}
                     "in" if has_heads => after_operand = false,
                     _ if after_operand => break,
                     "if" | "match" | "while" | "for" => (open_heads, has_heads) = (open_heads + 1, true),
@@ -65,7 +66,7 @@ impl Cursor<'_> {
                     if is_logic && until.logic && open_heads == 0 {
                         break;
                     }
-                    if is_logic || is("<<") && after_operand {
+                    if is_logic || is("<<") && after_operand || is("'") {
                         length = 2;
                     } else if is("<") && !after_operand {
                         ahead += self.angle_length(ahead);
@@ -80,6 +81,42 @@ impl Cursor<'_> {
             ahead += length;
         }
         ahead - start
+    }
+
+    /// The number of tokens in the type that starts `start` tokens on, after an `as`.
+    fn cast_length(&self, start: usize) -> usize {
+        let mut ahead = start;
+        loop {
+            let is = |symbol| self.is_punct(ahead, symbol);
+            let is_prefix = matches!(self.word(ahead), "mut" | "const" | "dyn" | "unsafe" | "extern");
+            if is_prefix || is("&") || is("*") || matches!(self.peek(ahead), Some(TokenTree::Literal(_))) {
+                ahead += 1;
+            } else if is("'") || is("::") {
+                ahead += 2;
+            } else if self.word(ahead) == "for" {
+                ahead += 1 + self.angle_length(ahead + 1);
+            } else if self.peek(ahead).is_none() || is(";") {
+                return ahead - start;
+            } else {
+                ahead += self.segment_length(ahead);
+                if !self.is_punct(ahead, "::") && !self.is_punct(ahead, "->") {
+                    return ahead - start;
+                }
+                ahead += 2;
+            }
+        }
+    }
+
+    /// The number of tokens in one part of a type's path, with its arguments.
+    fn segment_length(&self, start: usize) -> usize {
+        if self.is_punct(start, "<") {
+            return self.angle_length(start);
+        }
+        // Rust reads a `<` after the type of a cast as the start of its arguments, too.
+        if self.is_punct(start + 1, "<") && !self.is_punct(start + 1, "<=") {
+            return 1 + self.angle_length(start + 1);
+        }
+        1 + usize::from(self.is_group(start + 1, Delimiter::Parenthesis))
     }
 
     /// Whether the `block` that is `ahead` tokens on could hold the fields of a struct that is named before it.

@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod attributes;
+pub mod conditions;
 mod cursor;
 mod definitions;
 mod depth;
@@ -15,6 +16,7 @@ mod options;
 mod pattern;
 mod rule;
 pub mod saving;
+mod scan;
 mod state;
 mod text;
 mod time;
@@ -28,10 +30,11 @@ pub use self::attributes::Attributes;
 use self::cursor::Cursor;
 pub use self::cursor::is_keyword;
 pub use self::expression::count_arguments;
-pub use self::fragment::{Fragment, macro_arguments, name_of};
+pub use self::fragment::{Fragment, name_of};
 pub use self::guard::{Atom, Formula, Guard};
 pub use self::options::{Clock, Level, Lint};
 pub use self::pattern::{Alternative, EventPattern, Pattern, is_binding};
+pub use self::scan::{Frequency, Mention, Usage};
 pub use self::text::{text_of, words_of};
 pub use self::time::Length;
 use crate::diagnostics::Diagnostics;
@@ -60,6 +63,14 @@ pub fn parse(input: TokenStream) -> Vec<(Option<ast::Item>, Diagnostics)> {
         items.push((item, diagnostics));
     }
     items
+}
+
+/// Where the first declaration says that the runtime is.
+fn runtime_path(input: TokenStream) -> TokenStream {
+    let diagnostics = Diagnostics::default();
+    let mut cursor = Cursor::new(declaration(&mut input.into_iter().peekable()), Span::call_site(), &diagnostics);
+    let path = header::parse(&mut cursor).ok().and_then(|(header, _)| header.options.runtime);
+    path.map_or_else(|| quote::quote!(::fsm_runtime), quote::ToTokens::into_token_stream)
 }
 
 /// The tokens up to the end of the next body: the first block that is not a const argument. Without one, up to `;`.

@@ -168,6 +168,15 @@ fn sort(
     if cursor.is_empty() { Ok(()) } else { Err(cursor.expected("`,`")) }
 }
 
+/// Whether a path to `Duration` can only mean the standard one.
+fn is_standard(path: &Path) -> bool {
+    let words: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    matches!(
+        words.join("::").as_str(),
+        "Duration" | "time::Duration" | "core::time::Duration" | "std::time::Duration" | "tokio::time::Duration"
+    )
+}
+
 impl Options {
     /// Keeps every option that is well formed, so that one mistake does not cause others.
     pub fn new(written: Vec<Written>, diagnostics: &Diagnostics) -> Self {
@@ -219,6 +228,13 @@ impl Options {
         let clock = match ty {
             Some(ty) if ty == "u32" || ty == "u64" => return Clock::Ticks { ty, nanos },
             Some(ty) if ty == "f32" || ty == "f64" => Clock::Seconds(ty),
+            Some(ty) if ty == "Duration" && !self.time.iter().all(is_standard) => {
+                diagnostics.error_over(
+                    &self.time,
+                    "`time` takes only the `Duration` of `core`; convert to that, or count ticks",
+                );
+                Clock::Duration
+            }
             Some(ty) if ty != "Duration" => {
                 diagnostics.error(ty.span(), "`time` must be `Duration`, `f32`, `f64`, `u32` or `u64`");
                 let is_integer = ty.to_string().starts_with(['u', 'i']);
@@ -231,10 +247,6 @@ impl Options {
             diagnostics.error(tick.span(), "`tick` needs an integer clock; add `time = u32` or `time = u64`");
         }
         clock
-    }
-
-    pub fn queue(&self) -> usize {
-        self.queue.as_deref().copied().unwrap_or(8)
     }
 
     pub fn step_limit(&self) -> u32 {

@@ -8,6 +8,8 @@ use syn::{Pat, PatIdent, Result};
 use super::cursor::Cursor;
 use super::fragment::name_of;
 
+const NOT_AN_EVENT: &str = "this is a condition, not an event; write `when …`, or `on Event if …`";
+
 pub struct Pattern {
     pub tokens: TokenStream,
     pub bindings: Vec<Ident>,
@@ -32,6 +34,8 @@ pub struct Alternative {
     pub members: Vec<Ident>,
     /// Whether it matches every payload.
     pub is_irrefutable: bool,
+    /// Whether there is a `|` inside its payload.
+    pub has_alternatives: bool,
 }
 
 impl Pattern {
@@ -130,11 +134,26 @@ impl EventPattern {
     }
 
     fn alternative(&mut self, cursor: &mut Cursor) -> Result<()> {
-        let mut alternative =
-            Alternative { span: cursor.span(), event: None, payload: None, members: Vec::new(), is_irrefutable: true };
+        let mut alternative = Alternative {
+            span: cursor.span(),
+            event: None,
+            payload: None,
+            members: Vec::new(),
+            is_irrefutable: true,
+            has_alternatives: false,
+        };
         if cursor.eat_word("_").is_none() {
+            if cursor.is_punct(0, "!") || cursor.is_punct(0, "*") || cursor.word(0) == "in" {
+                return Err(syn::Error::new(cursor.span(), NOT_AN_EVENT));
+            }
             let start = skip_enum_name(cursor, "event");
             let event = cursor.name("an event")?;
+            if cursor.is_punct(0, "&&") && name_of(&event).starts_with(char::is_uppercase) {
+                return Err(syn::Error::new(cursor.span(), format!("a guard follows `if`: `on {event} if …`")));
+            }
+            if [".", "<", ">", "==", "!=", "&&"].iter().any(|operator| cursor.is_punct(0, operator)) {
+                return Err(syn::Error::new(event.span(), NOT_AN_EVENT));
+            }
             alternative.span = event.span();
             alternative.event = Some(event);
             // A block straight after a name is more likely a payload than an action without its `do`.
@@ -162,6 +181,7 @@ impl EventPattern {
                     Pat::TupleStruct(payload) => payload.elems.iter().all(is_irrefutable),
                     _ => false,
                 };
+                alternative.has_alternatives = has_bar(payload);
                 if self.alternatives.is_empty() {
                     self.bindings.extend(bindings(&mut pattern));
                 }
@@ -170,6 +190,14 @@ impl EventPattern {
         self.alternatives.push(alternative);
         Ok(())
     }
+}
+
+fn has_bar(group: &Group) -> bool {
+    group.stream().into_iter().any(|tree| match tree {
+        TokenTree::Punct(symbol) => symbol.as_char() == '|',
+        TokenTree::Group(inner) => has_bar(&inner),
+        _ => false,
+    })
 }
 
 /// Reports and skips the `Enum::` of `Enum::Name`, and gives the position of the name.
@@ -203,18 +231,29 @@ fn is_irrefutable(pattern: &Pat) -> bool {
 }
 
 fn bindings(pattern: &mut Pat) -> Vec<Ident> {
-    struct Collect(Vec<Ident>);
+    let mut found = Bindings::default();
+    found.visit_pat_mut(pattern);
+    found.0
+}
 
-    impl VisitMut for Collect {
-        fn visit_pat_ident_mut(&mut self, pattern: &mut PatIdent) {
-            if is_binding(pattern) && !self.0.contains(&pattern.ident) {
-                self.0.push(pattern.ident.clone());
-            }
-            visit_mut::visit_pat_ident_mut(self, pattern);
+pub fn bindings_in(expression: &mut syn::Expr) -> Vec<Ident> {
+    let mut found = Bindings::default();
+    found.visit_expr_mut(expression);
+    found.0
+}
+
+#[derive(Default)]
+struct Bindings(Vec<Ident>);
+
+impl VisitMut for Bindings {
+    fn visit_pat_ident_mut(&mut self, pattern: &mut PatIdent) {
+        if is_binding(pattern) && !self.0.contains(&pattern.ident) {
+            self.0.push(pattern.ident.clone());
         }
+        visit_mut::visit_pat_ident_mut(self, pattern);
     }
 
-    let mut collect = Collect(Vec::new());
-    collect.visit_pat_mut(pattern);
-    collect.0
+    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+        self.0.push(signature.ident.clone());
+    }
 }

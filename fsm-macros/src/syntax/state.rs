@@ -137,6 +137,7 @@ impl Reader<'_> {
             "changed" => set(&mut self.outer.changed, hook(cursor, &attributes, &["from", "to"])?, word, cursor),
             "validate" => {
                 attributes.only_docs("`validate`", diagnostics);
+                attributes.no_levels(span, "`validate`", diagnostics);
                 let parameters = parameters(cursor, &["from", "to"])?;
                 cursor.punct("=", "`=` and a condition")?;
                 let validate = Validate { span, parameters, guard: Guard::parse(cursor, false)? };
@@ -147,6 +148,7 @@ impl Reader<'_> {
             }
             _ => {
                 attributes.only_docs("`assert`", diagnostics);
+                attributes.no_levels(span, "`assert`", diagnostics);
                 cursor.skip(1);
                 let claim = if cursor.eat_word("never").is_some() {
                     Claim::Never(Guard::parse(cursor, false)?)
@@ -265,6 +267,7 @@ fn set(place: &mut Option<Hook>, hook: Hook, keyword: &str, cursor: &Cursor) -> 
 fn hook(cursor: &mut Cursor, attributes: &Attributes, offered: &[&str]) -> Result<Hook> {
     attributes.only_docs("a hook", cursor.diagnostics);
     let span = cursor.span();
+    attributes.no_levels(span, "a hook", cursor.diagnostics);
     let parameters = parameters(cursor, offered)?;
     if let Some(span) = cursor.eat_word("do").or_else(|| cursor.eat_punct("=>")).or_else(|| cursor.eat_colon()) {
         cursor.diagnostics.error(span, "a hook is followed directly by its block or actions; remove this");
@@ -309,6 +312,7 @@ fn nested(cursor: &mut Cursor, attributes: Attributes) -> Result<Use> {
     if cursor.eat_colon().is_none() {
         return Err(unnamed(Error::new(name.span(), "")));
     }
+    attributes.no_levels(name.span(), "a `use`", cursor.diagnostics);
     let (ty, arguments) = callee(cursor)?;
     Ok(Use { field: Field { attributes, name, ty, start: None }, arguments })
 }

@@ -1,11 +1,12 @@
 //! A step in which several regions fire a rule together.
 
-use super::Domain;
+use super::{Alternative, Domain};
 use crate::Outcome;
 
 /// The rules of one step. Each region has a lane, so that generated code needs no loop to find its rule.
 pub struct Chosen<R, const N: usize> {
     pub lanes: [Option<R>; N],
+    pub alternatives: [Alternative; N],
     offers: usize,
     /// Regions are asked in order, so a new domain can only overlap the latest one.
     latest: Option<Domain>,
@@ -15,7 +16,7 @@ impl<R: Copy, const N: usize> Chosen<R, N> {
     #[inline]
     #[expect(clippy::new_without_default, reason = "only generated code makes one")]
     pub const fn new() -> Self {
-        Self { lanes: [None; N], offers: 0, latest: None }
+        Self { lanes: [None; N], alternatives: [Alternative::FIRST; N], offers: 0, latest: None }
     }
 
     /// How many regions have chosen a rule, counting those that lost a conflict.

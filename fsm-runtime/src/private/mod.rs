@@ -1,6 +1,7 @@
 //! What generated code calls. Nothing here is stable.
 
 mod blend;
+mod format;
 mod joint;
 mod memory;
 mod nested;
@@ -30,17 +31,20 @@ pub use core::str::FromStr;
 pub use core::time::Duration;
 pub use core::{fmt, matches};
 
+pub use fsm_macros::fsm;
+
 pub use self::blend::Blend;
+pub use self::format::*;
 pub use self::joint::Chosen;
 pub use self::memory::{Memory, ReturnPoint, Set};
-pub use self::nested::{Immediate, Nested, ready, same_tick};
+pub use self::nested::{Immediate, Nested, Takes, bound_nested, can_fail, ready, same_tick};
 pub use self::queue::{Chain, List, Queued, Raised};
 pub use self::saving::*;
 pub use self::table::{pack, unpack};
 pub use self::timer::{Earliest, Timer};
-pub use self::tree::{Countdown, Frame, Late, Used, active_nodes};
+pub use self::tree::{Countdown, Frame, Late, Pace, Used, active_nodes};
 pub use self::turn::Turn;
-pub use self::way::{Check, Domain, Way};
+pub use self::way::{Alternative, Check, Domain, Way};
 pub use crate::Node::{self, Group, Leaf};
 pub use crate::Outcome::{self, Moved, Stayed};
 pub use crate::chart::{Chart, Charted};

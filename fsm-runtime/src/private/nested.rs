@@ -2,6 +2,7 @@
 
 use core::future::{Ready, ready as ready_now};
 
+use crate::time::Span;
 use crate::{Machine, Outcome, Status, Time};
 
 /// A tree or machine that another one runs.
@@ -12,6 +13,8 @@ use crate::{Machine, Outcome, Status, Time};
 pub trait Nested {
     /// What its `update` returns.
     type Update;
+    /// An array with an element for each parameter of its context.
+    type Parameters;
 
     /// The length of its tick in nanoseconds, or zero.
     const TICK_NANOS: u64;
@@ -22,6 +25,9 @@ pub trait Nested {
     /// Whether it stays finished. A tree never does: it starts afresh.
     fn has_finished(&self) -> bool;
 
+    /// The time until it needs an update.
+    fn deadline(&self) -> Option<Span>;
+
     /// Lets a frame pass in which the tree that runs it did not reach it.
     #[inline]
     fn rest(&mut self, _dt: impl Time) {}
@@ -30,6 +36,7 @@ pub trait Nested {
 #[diagnostic::do_not_recommend]
 impl<M: Machine> Nested for M {
     type Update = Outcome;
+    type Parameters = M::Parameters;
 
     const TICK_NANOS: u64 = M::CHART.tick_nanos();
 
@@ -42,7 +49,45 @@ impl<M: Machine> Nested for M {
     fn has_finished(&self) -> bool {
         self.is_done()
     }
+
+    #[inline]
+    fn deadline(&self) -> Option<Span> {
+        self.next_deadline().map(Time::span)
+    }
 }
+
+/// Lowers `deadline` to the time at which `nested` needs an update.
+#[inline]
+pub fn bound_nested<T: Nested>(nested: &T, deadline: &mut Option<Span>) {
+    Span::lower(deadline, nested.deadline());
+}
+
+/// A tree or machine whose context has `N` parameters.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a machine or tree whose context is these {N} argument(s)",
+    label = "write what it takes in parentheses after it, or `()` if it takes nothing",
+    note = "without parentheses, `use` passes on the whole context"
+)]
+pub trait Takes<const N: usize> {
+    /// Itself. An associated type that fails to resolve stops further errors.
+    type Itself;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Nested<Parameters = [(); N]>, const N: usize> Takes<N> for T {
+    type Itself = T;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "only a tree can fail, and `{Self}` is not one",
+    label = "remove the `failed` rule for this; `done` fires in each of a machine's final states"
+)]
+pub trait CanFail {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Nested<Update = Status>> CanFail for T {}
+
+pub const fn can_fail<T: CanFail>() {}
 
 /// Fails to compile if a tree or machine is run by one whose ticks have another length.
 #[track_caller]

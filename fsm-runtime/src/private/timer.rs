@@ -49,10 +49,7 @@ impl Timer {
     /// Lowers `deadline` to the time at which this timer needs an update.
     #[inline]
     pub fn bound(self, deadline: &mut Option<Span>) {
-        let left = if self.is_unset() { Some(Span::ZERO) } else { self.left() };
-        if let Some(left) = left {
-            *deadline = Some(deadline.map_or(left, |deadline| deadline.min(left)));
-        }
+        Span::lower(deadline, if self.is_unset() { Some(Span::ZERO) } else { self.left() });
     }
 }
 

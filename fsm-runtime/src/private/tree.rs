@@ -1,5 +1,8 @@
 //! What the nodes of a behaviour tree store, and their arithmetic of time.
 
+use core::cmp::Ordering;
+use core::hash::{Hash, Hasher};
+
 use super::Nested;
 use crate::chart::Chart;
 use crate::time::Span;
@@ -48,6 +51,12 @@ impl Countdown {
         self.0 < 0
     }
 
+    /// Lowers `deadline` to the time left.
+    #[inline]
+    pub fn bound(self, deadline: &mut Option<Span>) {
+        Span::lower(deadline, (!self.is_idle()).then_some(Span(self.0)));
+    }
+
     /// Lets a whole frame pass, for a `cooldown`.
     #[inline]
     pub fn cool(&mut self, dt: impl Time) {
@@ -77,6 +86,12 @@ impl Frame {
     #[inline]
     pub fn new(dt: impl Time) -> Self {
         Self { left: dt.frame().0, slack: dt.slack().0 }
+    }
+
+    /// Whether a `wait` or `timeout` has used any of a frame that lasts `dt`.
+    #[inline]
+    pub fn is_used(self, dt: impl Time) -> bool {
+        self.left != dt.frame().0
     }
 
     #[inline]
@@ -114,6 +129,41 @@ impl Frame {
         self.left -= used;
         countdown.spend(used, self.slack)
     }
+}
+
+/// Whether a tree that is between rounds wants its next update at once.
+///
+/// It does unless its last update came to nothing that counts time, since a caller that sleeps would then spin.
+#[derive(Clone, Copy, Debug, Eq)]
+pub struct Pace {
+    pub is_eager: bool,
+}
+
+impl Pace {
+    pub const NEW: Self = Self { is_eager: true };
+}
+
+// It is only a hint, so a tree still equals its own snapshot.
+impl PartialEq for Pace {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Ord for Pace {
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl PartialOrd for Pace {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Pace {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// A field that has no value at some times.

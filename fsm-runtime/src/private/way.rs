@@ -40,18 +40,41 @@ impl<S: Copy> Way<S> {
 /// Passes on each test of a rule, and remembers why the latest one failed.
 pub struct Check {
     pub reason: Reason,
+    pub alternative: Alternative,
+}
+
+/// Which way to match a pattern gives the bindings, counted from the first.
+#[derive(Clone, Copy)]
+pub struct Alternative(u32);
+
+impl Alternative {
+    pub const FIRST: Self = Self(0);
+
+    /// As the guard of a `match` arm, this holds only for that way.
+    #[inline(always)]
+    pub const fn is_next(&mut self) -> bool {
+        self.0 = self.0.wrapping_sub(1);
+        self.0 == u32::MAX
+    }
 }
 
 impl Check {
     #[inline(always)]
     #[expect(clippy::new_without_default, reason = "only generated code makes one")]
     pub const fn new() -> Self {
-        Self { reason: Reason::Unhandled }
+        Self { reason: Reason::Unhandled, alternative: Alternative::FIRST }
     }
 
     #[inline(always)]
     pub const fn guard(&mut self, holds: bool) -> bool {
         self.test(holds, Reason::Guard)
+    }
+
+    /// The same, counting the ways to match that it refuses.
+    #[inline(always)]
+    pub const fn alternative_guard(&mut self, holds: bool) -> bool {
+        self.alternative.0 += !holds as u32;
+        self.guard(holds)
     }
 
     #[inline(always)]

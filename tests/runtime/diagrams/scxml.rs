@@ -64,6 +64,7 @@ fsm! {
             on Outside => history G else Away;
         }
         state G {
+            #[fsm(allow(unused))]
             on Inside => history G else Y;
             on Back => Home;
             initial state X;

@@ -10,6 +10,7 @@ mod world;
 mod actor;
 mod blends;
 mod charts;
+mod deadlines;
 mod declarations;
 mod fixtures;
 mod nested;

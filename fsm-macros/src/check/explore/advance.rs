@@ -1,7 +1,7 @@
 //! Moves a situation on by one step: the next thing to do in its call, or else the start of any call.
 
 use super::choose::Stimulus;
-use super::situation::{Phase, Queued};
+use super::situation::Phase;
 use super::{Step, Trial, nested_signal};
 use crate::model::{EventId, Length, ROOT, RuleId, Signal, StateId, Trigger};
 
@@ -26,7 +26,7 @@ impl Trial<'_> {
             0 => {
                 let events = self.events_with_rules();
                 let event = *events.get(self.choices.pick(events.len()))?;
-                self.offer(event, self.now.deferred.len())
+                self.offer(event)
             }
             1 => {
                 self.now.phase = Phase::Walk(ROOT);
@@ -70,16 +70,10 @@ impl Trial<'_> {
         }
         let step = if let Some(step) = self.signal() {
             Some(step)
-        } else if !self.now.queue.is_empty() {
-            match self.now.queue.remove(0) {
-                Queued::Event(event) => self.offer(event, self.now.deferred.len()),
-                Queued::Done(state) => self.fire_in(state, Signal::Done(state)),
-            }
-        } else if self.now.offers_left > 0 {
-            let place = self.now.deferred.len() - self.now.offers_left;
-            self.now.offers_left -= 1;
-            let event = self.now.deferred.remove(place);
-            self.offer(event, place)
+        } else if !self.now.raised.is_empty() {
+            self.take_raised()
+        } else if self.now.deferred.has_offers() {
+            self.take_deferred()
         } else {
             return None;
         };
@@ -96,25 +90,10 @@ impl Trial<'_> {
         self.fire_in(state, signal)
     }
 
-    fn fire_in(&mut self, state: StateId, signal: Signal) -> Option<Step> {
+    pub(super) fn fire_in(&mut self, state: StateId, signal: Signal) -> Option<Step> {
         self.answers.clear();
         let chosen = self.choose_in(state, Stimulus::Signal(signal))?;
         Some(self.fire(vec![chosen]).0)
-    }
-
-    /// If the event is deferred, it goes to `place`.
-    fn offer(&mut self, event: EventId, place: usize) -> Option<Step> {
-        let chosen = self.choose(Stimulus::Event(event));
-        let has = |wanted: fn(&Trigger) -> bool| chosen.iter().any(|one| wanted(&self.chart.rules[one.rule].trigger));
-        if has(|trigger| matches!(trigger, Trigger::Defer)) && !has(|trigger| matches!(trigger, Trigger::On)) {
-            if self.now.deferred.len() == self.chart.header().options.queue() {
-                return None;
-            }
-            // One that joins the end during a round of offers is part of that round.
-            self.now.offers_left += usize::from(self.now.offers_left > 0 && place == self.now.deferred.len());
-            self.now.deferred.insert(place, event);
-        }
-        (!chosen.is_empty()).then(|| self.fire(chosen).0)
     }
 
     /// Goes on with the call, once the machine has run to completion.
@@ -154,7 +133,7 @@ impl Trial<'_> {
             let is_blending = state.blend.is_some() && self.choices.flip();
             self.run_hook(if is_blending { &state.blend } else { &state.update }.as_ref());
         }
-        (!self.now.queue.is_empty()).then_some(Step::Hooks)
+        (!self.now.raised.is_empty()).then_some(Step::Hooks)
     }
 
     /// Fires any timer that can be next, or ends the frame.

@@ -1,8 +1,11 @@
 //! Chooses rules, and finds the route that each takes.
 
 use super::Trial;
+use super::memory::Undo;
 use crate::check::logic::{Proposition, Term, is_plainly_true, is_possible};
-use crate::model::{Effect, EventId, ROOT, Route, Rule, RuleId, Signal, StateId, Target, Trigger, Way};
+use crate::model::{
+    Action, Code, Effect, EventId, ROOT, Route, Rule, RuleId, Signal, StateId, Target, Trigger, Way, sorted,
+};
 
 /// How many earlier answers each guard is held to.
 const ANSWERS: usize = 32;
@@ -32,9 +35,21 @@ pub struct Jump {
     /// The reverting states that will return to where it began.
     pub interruptions: Vec<StateId>,
     /// The return point that it uses up.
-    pub undoes: Option<usize>,
+    pub undoes: Option<Undo>,
     /// The state whose history it restores.
     pub resumes: Option<StateId>,
+    /// The positions of the target's values that it computes.
+    pub values: Vec<usize>,
+}
+
+impl<'t> Chosen<'t> {
+    /// Its actions, then the values for the route that it takes.
+    pub fn code(&self) -> Vec<&'t Code<'t>> {
+        let Some(effect) = self.effect else { return Vec::new() };
+        let taken = effect.target.iter().zip(&self.jump);
+        let values = taken.flat_map(|(target, jump)| jump.values.iter().map(|&index| &target.values[index].code));
+        effect.actions.iter().map(Action::code).chain(values).collect()
+    }
 }
 
 impl Stimulus {
@@ -58,6 +73,16 @@ impl<'t> Trial<'t> {
             chosen.retain(|chosen| self.claim(chosen, &mut domains));
         }
         chosen
+    }
+
+    pub(super) fn choose_for(&mut self, event: EventId) -> Vec<Chosen<'t>> {
+        self.choose(Stimulus::Event(event))
+    }
+
+    /// Whether a region defers the event, and none takes it.
+    pub(super) fn defers(&self, chosen: &[Chosen]) -> bool {
+        let has = |wanted: fn(&Trigger) -> bool| chosen.iter().any(|one| wanted(&self.chart.rules[one.rule].trigger));
+        has(|trigger| matches!(trigger, Trigger::Defer)) && !has(|trigger| matches!(trigger, Trigger::On))
     }
 
     /// Adds a rule's domains to those of its step, unless they conflict. No `try` has run yet, so its `else` counts too.
@@ -99,13 +124,13 @@ impl<'t> Trial<'t> {
         if !self.decide(condition) {
             return None;
         }
+        let chart = self.chart;
         let falls_back = |_: &&[StateId]| {
             let mut others = rule.effect.target.iter().flat_map(|target| target.routes.iter().rev().skip(1));
             // A search of one region does not know the memory, and `resolve` notes that.
             self.now.scope.is_none() && others.all(|route| self.follow(rule.source, route).is_none())
         };
-        let mut held =
-            self.chart.held_targets(rule).into_iter().chain(self.chart.held_fallback(rule).filter(falls_back));
+        let mut held = chart.held_targets(rule).into_iter().chain(chart.held_fallback(rule).filter(falls_back));
         if held.any(|held| held.iter().all(|&state| self.now.is_active(state))) {
             return Some(Chosen { rule: id, effect: None, jump: None });
         }
@@ -163,7 +188,8 @@ impl<'t> Trial<'t> {
     }
 
     /// The jump, if the route's condition holds.
-    pub(super) fn follow(&self, source: StateId, route: &Route) -> Option<Jump> {
+    pub(super) fn follow(&mut self, source: StateId, route: &Route) -> Option<Jump> {
+        let origin = if route.way == Way::Revert { self.origin(source) } else { None };
         let (chart, now) = (self.chart, &self.now);
         let (restored, undoes): (&[StateId], _) = match route.way {
             Way::Always => (&[], None),
@@ -174,10 +200,8 @@ impl<'t> Trial<'t> {
                 child.is_none_or(|child| last[0] == child).then_some((last, None))?
             }
             Way::Revert => {
-                let latest = || now.memory.points.iter().rposition(|point| now.is_active(point.domain));
-                let index = if source == ROOT { latest()? } else { now.memory.origin(source)? };
-                let point = &now.memory.points[index];
-                (point.domain == route.domain).then_some((&point.left[..], Some(index)))?
+                let (undo, point) = origin.as_ref()?;
+                (point.domain == route.domain).then_some((&point.left[..], Some(*undo)))?
             }
         };
         let mut entered = route.entered.clone();
@@ -189,6 +213,14 @@ impl<'t> Trial<'t> {
         interruptions.retain(|&state| !now.is_active(state));
         let left = now.active_below(chart, route.domain).to_vec();
         let resumes = if let Way::Resume { owner, .. } = route.way { Some(owner) } else { None };
-        Some(Jump { domain: route.domain, left, entered, interruptions, undoes, resumes })
+        Some(Jump {
+            domain: route.domain,
+            left,
+            entered,
+            interruptions,
+            undoes,
+            resumes,
+            values: sorted(route.supplied.iter().map(|&(_, index)| index).collect()),
+        })
     }
 }

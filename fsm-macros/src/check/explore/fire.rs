@@ -1,10 +1,11 @@
 //! Fires chosen rules: all exits, all actions, all entries.
 
 use super::choose::{Chosen, Jump};
-use super::situation::{Phase, Queued};
+use super::queues::Queued;
+use super::situation::Phase;
 use super::{Step, Trial};
 use crate::check::logic::{completion, holds};
-use crate::model::{Effect, Kind, StateId, Trigger};
+use crate::model::{Code, Kind, StateId, Trigger};
 
 impl<'t> Trial<'t> {
     /// Gives the step, and the domain of its first change of state.
@@ -16,9 +17,9 @@ impl<'t> Trial<'t> {
         if !chosen.iter_mut().all(|chosen| self.attempt(chosen)) {
             chosen.clear();
         }
-        let effects: Vec<_> = chosen.iter().filter_map(|chosen| chosen.effect).collect();
+        let code: Vec<&Code> = chosen.iter().flat_map(Chosen::code).collect();
         let jumps: Vec<_> = chosen.into_iter().filter_map(|chosen| chosen.jump).collect();
-        self.transition(&jumps, &effects);
+        self.transition(&jumps, &code);
         (step, jumps.first().map(|jump| jump.domain))
     }
 
@@ -35,18 +36,19 @@ impl<'t> Trial<'t> {
     }
 
     /// The jumps are in the order of their regions.
-    pub(super) fn transition(&mut self, jumps: &[Jump], effects: &[&Effect]) {
+    pub(super) fn transition(&mut self, jumps: &[Jump], code: &[&Code]) {
         let (chart, stepper) = (self.chart, self.stepper);
         jumps.iter().rev().for_each(|jump| self.leave(jump));
-        effects.iter().for_each(|effect| self.run_effect(effect));
+        code.iter().for_each(|code| self.run_code(code));
         jumps.iter().flat_map(|jump| &jump.entered).for_each(|&state| self.enter(state));
         if chart.has_memory() && self.now.scope.is_none() {
             self.now.remember(stepper, jumps);
             self.now.contest(chart, jumps, self.choices);
+            self.blur_memory();
         }
         for _ in jumps {
             self.run_hook(chart.changed.as_ref());
-            self.now.offers_left = self.now.deferred.len();
+            self.now.deferred.offer_again();
         }
         self.now.tries_always = stepper.has_always;
     }
@@ -65,7 +67,7 @@ impl<'t> Trial<'t> {
         let stays = |state| !chart.is_below(state, jump.domain);
         self.now.active.retain(|&state| stays(state));
         self.now.spent.retain(|&rule| stays(chart.rules[rule].source));
-        self.now.queue.retain(|queued| !matches!(*queued, Queued::Done(state) if !stays(state)));
+        self.now.raised.cancel_done(|state| !stays(state));
     }
 
     pub(super) fn enter(&mut self, id: StateId) {
@@ -79,8 +81,8 @@ impl<'t> Trial<'t> {
         let is_in_scope = |&outer: &StateId| self.now.scope.is_none_or(|scope| chart.is_within(outer, scope));
         for outer in chart.completed_by(id).take_while(is_in_scope).collect::<Vec<_>>() {
             if !chart.is_parallel(outer) || holds(&completion(chart, outer), &self.now.active) {
-                self.now.queue.retain(|&queued| queued != Queued::Done(outer));
-                self.now.queue.push(Queued::Done(outer));
+                self.now.raised.cancel_done(|state| state == outer);
+                self.raise(Queued::Done(outer));
             }
         }
     }

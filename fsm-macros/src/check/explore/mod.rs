@@ -3,15 +3,19 @@
 mod advance;
 mod choose;
 mod fire;
+mod game;
 mod memory;
+mod queues;
 mod raises;
 mod search;
 mod situation;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
+use self::memory::Point;
 use self::raises::Raises;
-pub use self::search::Search;
+pub use self::search::{Edge, Search};
 pub use self::situation::Situation;
 use super::choices::Choices;
 use super::logic::{Demand, Logic};
@@ -48,6 +52,52 @@ impl Step {
             Self::Goto(leaf) => format!("`goto({})`", chart.states[*leaf].name),
             Self::Revert => "`revert()`".to_owned(),
         }
+    }
+}
+
+/// How much of the queues and of the revert memory a search follows exactly.
+#[derive(Clone, Copy, Default)]
+pub struct Precision {
+    pub events: usize,
+    pub points: usize,
+}
+
+/// What a search had to guess at, for want of precision.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blur {
+    Events,
+    Memory,
+}
+
+impl Precision {
+    pub const EXACT: Self = Self { events: usize::MAX, points: usize::MAX };
+
+    pub fn sharpen(&mut self, blur: Blur) {
+        let count = if blur == Blur::Events { &mut self.events } else { &mut self.points };
+        *count = count.saturating_mul(2).max(1);
+    }
+}
+
+/// What a step owes to the blurred parts of a situation.
+#[derive(Default)]
+pub struct Guesses {
+    /// The answer to each choice in the step, and what it guessed at. Empty if it guessed at nothing.
+    script: Vec<(usize, Option<Blur>)>,
+    /// Whether it takes an event out of a blurred queue, and whether it puts one in.
+    drains: bool,
+    fills: bool,
+    /// Whether it only defers a guessed event again.
+    changes_nothing: bool,
+}
+
+impl Guesses {
+    pub fn blurs(&self) -> impl Iterator<Item = Blur> {
+        self.script.iter().filter_map(|&(_, blur)| blur)
+    }
+
+    /// Whether the machine can really take the step.
+    pub fn are_none(&self) -> bool {
+        self.script.is_empty()
     }
 }
 
@@ -91,6 +141,29 @@ struct Trial<'t> {
     cost: usize,
     /// Whether the step depends on something outside the situation's scope, so that nothing is known after it.
     is_lost: bool,
+    precision: Precision,
+    guesses: Guesses,
+    /// The points that the search has blurred so far, and those that this step adds.
+    pool: &'t BTreeSet<Point>,
+    blurred_points: Vec<Point>,
+    /// The point that was guessed for each reverting state, so that one step guesses only once.
+    guessed_points: Vec<(StateId, Option<Point>)>,
+}
+
+impl Trial<'_> {
+    /// Like a choice, but one that is not free: which answer is true has been forgotten.
+    fn guess(&mut self, blur: Blur, count: usize) -> usize {
+        self.note_choices();
+        // A lone answer is asked for twice, so that it has a place in the script.
+        let answer = self.choices.pick(count.max(2));
+        self.guesses.script.push((answer, Some(blur)));
+        answer.min(count - 1)
+    }
+
+    fn note_choices(&mut self) {
+        let noted = self.guesses.script.len();
+        self.guesses.script.extend(self.choices.answers().skip(noted).map(|answer| (answer, None)));
+    }
 }
 
 /// The completion of a `use` that a rule waits for.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::memory::Memory;
-use crate::model::{Chart, EventId, RuleId, StateId};
+use super::queues::{Deferred, Raised};
+use crate::model::{Chart, RuleId, StateId};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Situation {
@@ -15,19 +16,11 @@ pub struct Situation {
     pub(super) history: BTreeMap<StateId, Vec<StateId>>,
     pub(super) memory: Memory,
     pub(super) tries_always: bool,
-    pub(super) queue: Vec<Queued>,
-    pub(super) deferred: Vec<EventId>,
-    /// How many of the newest deferred events are still to be offered again.
-    pub(super) offers_left: usize,
+    pub(super) raised: Raised,
+    pub(super) deferred: Deferred,
     /// The `after` rules of the active states that have fired, in order.
     pub(super) spent: Vec<RuleId>,
     pub(super) phase: Phase,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Queued {
-    Event(EventId),
-    Done(StateId),
 }
 
 /// What comes once the machine has run to completion.
@@ -49,12 +42,12 @@ impl Situation {
 
     /// Whether it is between calls.
     pub fn is_at_rest(&self) -> bool {
-        let is_busy = self.tries_always || !self.queue.is_empty() || self.offers_left > 0;
+        let is_busy = self.tries_always || !self.raised.is_empty() || self.deferred.has_offers();
         !self.active.is_empty() && !is_busy && self.phase == Phase::Return
     }
 
     pub fn has_queued_events(&self) -> bool {
-        self.queue.iter().any(|queued| matches!(queued, Queued::Event(_)))
+        self.raised.has_events()
     }
 
     pub(super) fn active_below(&self, chart: &Chart, state: StateId) -> &[StateId] {

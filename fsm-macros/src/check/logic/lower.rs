@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use proc_macro2::{Ident, TokenTree};
 
 use super::{Proposition, Term};
-use crate::model::{Call, Chart, Code, Condition, EventId, FieldId, GuardId, Rule, Test};
+use crate::model::{Call, Chart, Code, Condition, EventId, FieldId, GuardId, ROOT, Rule, StateId, Test};
 use crate::syntax::{Formula, Fragment, name_of, text_of};
 
 /// How many parts of declared guards one guard expands to. Guards that use one another twice grow exponentially.
@@ -16,6 +16,11 @@ pub struct Lowering<'c> {
     numbers: HashMap<Key, usize>,
     count: usize,
     expansion_left: usize,
+    /// Whether calls in guards are taken to have effects.
+    is_wary: bool,
+    /// Goes up wherever a call may have run, so that expressions on either side of it are unrelated.
+    epoch: usize,
+    latest_source: StateId,
 }
 
 /// Two things with the same key have the same value.
@@ -24,7 +29,7 @@ enum Key {
     /// A pattern, or a part or value of a payload.
     Named(String),
     /// An expression that calls nothing, and what its names refer to.
-    Text { text: String, fields: Vec<FieldId>, bindings: Option<usize> },
+    Text { text: String, fields: Vec<FieldId>, bindings: Option<usize>, epoch: usize },
     /// A declared guard, and the number of its arguments.
     Use(GuardId, Option<usize>),
     /// The part at some address in a use of a declared guard.
@@ -42,13 +47,33 @@ struct View<'v> {
 
 impl<'c> Lowering<'c> {
     pub fn new(chart: &'c Chart<'c>) -> Self {
-        Self { chart, numbers: HashMap::new(), count: 0, expansion_left: 0 }
+        Self {
+            chart,
+            numbers: HashMap::new(),
+            count: 0,
+            expansion_left: 0,
+            is_wary: false,
+            epoch: 0,
+            latest_source: ROOT,
+        }
+    }
+
+    pub fn wary(chart: &'c Chart<'c>) -> Self {
+        let declared = chart.scope.guards.iter().map(|guard| &guard.condition);
+        let mut conditions = chart.rules.iter().flat_map(|rule| &rule.guard).chain(&chart.validate).chain(declared);
+        let is_wary = conditions.any(|condition| condition.atoms().into_iter().any(may_act));
+        Self { is_wary, ..Self::new(chart) }
     }
 
     pub fn guard(&mut self, rule: &Rule) -> Proposition {
+        // The guards of other states, and the validator, may run between this rule and the one before it.
+        let is_apart = std::mem::replace(&mut self.latest_source, rule.source) != rule.source;
+        self.note_effect(is_apart || self.chart.validate.is_some());
         let Some(guard) = &rule.guard else { return Formula::TRUE };
         let mut view = View { bindings: rule.bindings().iter().collect(), ..View::default() };
-        if !view.bindings.is_empty() {
+        if rule.retries_guard() {
+            view.source = Some(self.fresh());
+        } else if !view.bindings.is_empty() {
             view.source = Some(self.named(text_of(rule.syntax.head.clone().into_iter().skip(1))));
         }
         self.expansion_left = EXPANSION;
@@ -105,9 +130,10 @@ impl<'c> Lowering<'c> {
                 [TokenTree::Ident(word)] if word == "true" => Formula::TRUE,
                 // It is how a rule is switched off for a while, which should not fail the build.
                 [TokenTree::Ident(word)] if word == "false" => unknown(self.fresh()),
-                trees => unknown(self.value(code, trees, code.fragment.calls, view)),
+                trees => unknown(self.value(code, trees, code.calls(), view)),
             },
             Test::Let(pattern, _) => {
+                self.note_effect(true);
                 view.bindings.extend(&pattern.bindings);
                 view.source = Some(self.fresh());
                 if pattern.is_irrefutable { Formula::TRUE } else { unknown(self.fresh()) }
@@ -119,9 +145,14 @@ impl<'c> Lowering<'c> {
         let arguments = call.arguments.map(|group| group.stream().into_iter().collect::<Vec<_>>());
         let arguments = arguments.filter(|trees| !trees.is_empty()).map(|trees| {
             let calls = Fragment::new(trees.clone()).map_or(true, |arguments| arguments.calls);
+            let calls = calls || call.code.inserts.len() > 1;
             self.value(&call.code, &trees, calls, view)
         });
         let number = self.number(Key::Use(call.id, arguments));
+        if self.expansion_left == 0 && self.is_wary {
+            self.note_effect(true);
+            return unknown(self.fresh());
+        }
         if self.expansion_left == 0 {
             return unknown(number);
         }
@@ -137,11 +168,25 @@ impl<'c> Lowering<'c> {
         match (text, view.source) {
             (Some(text), source) => {
                 let is_bound = view.bindings.iter().any(|name| code.fragment.mentions(&name_of(name)));
-                self.number(Key::Text { text, fields: code.fields.clone(), bindings: source.filter(|_| is_bound) })
+                self.number(Key::Text {
+                    text,
+                    fields: code.fields.clone(),
+                    bindings: source.filter(|_| is_bound),
+                    epoch: self.epoch,
+                })
             }
-            (None, Some(source)) if view.is_declared_guard => self.number(Key::Part(source, address(code))),
-            (None, _) => self.fresh(),
+            (None, Some(source)) if view.is_declared_guard && !self.is_wary => {
+                self.number(Key::Part(source, address(code)))
+            }
+            (None, _) => {
+                self.note_effect(true);
+                self.fresh()
+            }
         }
+    }
+
+    fn note_effect(&mut self, is_possible: bool) {
+        self.epoch += usize::from(self.is_wary && is_possible);
     }
 
     pub(super) fn named(&mut self, name: String) -> usize {
@@ -156,6 +201,16 @@ impl<'c> Lowering<'c> {
     fn fresh(&mut self) -> usize {
         self.count += 1;
         self.count
+    }
+}
+
+/// Whether a test calls anything but a declared guard, or holds a block.
+fn may_act(test: &Test) -> bool {
+    let is_group = |tree: TokenTree| matches!(tree, TokenTree::Group(_));
+    match test {
+        Test::In(..) => false,
+        Test::Declared(call) => call.arguments.is_some_and(|arguments| arguments.stream().into_iter().any(is_group)),
+        Test::Rust(code) | Test::Let(_, code) => code.calls() || text_of(code.fragment.trees.clone()).contains('{'),
     }
 }
 

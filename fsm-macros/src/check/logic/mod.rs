@@ -35,8 +35,17 @@ pub struct Logic {
 }
 
 impl Logic {
+    /// Takes guards as they read: two uses of a declared guard have the same value.
     pub fn new(chart: &Chart) -> Self {
-        let mut lowering = Lowering::new(chart);
+        Self::of(chart, Lowering::new(chart))
+    }
+
+    /// For proofs. Any call may give another answer each time, and may change what later guards read.
+    pub fn wary(chart: &Chart) -> Self {
+        Self::of(chart, Lowering::wary(chart))
+    }
+
+    fn of(chart: &Chart, mut lowering: Lowering) -> Self {
         let guards = chart.rules.map(|_, rule| lowering.guard(rule));
         let payloads = chart.rules.map(|id, rule| lowering.payloads(rule, &guards[id]));
         Self { guards, payloads, validate: chart.validate.as_ref().map(|condition| lowering.condition(condition)) }
@@ -84,6 +93,19 @@ pub fn evaluate(proposition: &Proposition, wanted: bool, term: &mut impl FnMut(T
         Formula::Not(inner) => !evaluate(inner, !wanted, term),
         Formula::Atom(atom) => term(*atom, wanted),
     }
+}
+
+/// The value of a proposition given which states are active, unless it is for Rust to decide.
+pub fn value_in(proposition: &Proposition, is_active: &dyn Fn(StateId) -> bool) -> Option<bool> {
+    let (parts, decisive) = match proposition {
+        Formula::Atom(Term::In(state)) => return Some(is_active(*state)),
+        Formula::Atom(_) => return None,
+        Formula::Not(inner) => return value_in(inner, is_active).map(|value| !value),
+        Formula::All(parts) => (parts, false),
+        Formula::Any(parts) => (parts, true),
+    };
+    let values: Vec<_> = parts.iter().map(|part| value_in(part, is_active)).collect();
+    if values.contains(&Some(decisive)) { Some(decisive) } else { (!values.contains(&None)).then_some(!decisive) }
 }
 
 /// The value of a proposition without unknowns, given the active states in order.

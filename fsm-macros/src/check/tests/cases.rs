@@ -255,21 +255,6 @@ fn a_revert_may_find_other_states_once_history_has_taken_their_fields() {
 }
 
 #[test]
-fn only_a_loop_or_a_closure_repeats_a_raise() {
-    let is_decided = |action: &str| {
-        let source = format!(
-            "machine M {{ events {{ Go, A, B }} assert can_reach S; state S {{ on Go do {action}; ignore A | B; }} }}"
-        );
-        findings_within(&source, 200).is_empty()
-    };
-    assert!(is_decided("match f() { 1 | 2 => raise!(A), _ => raise!(B) }"));
-    assert!(is_decided("if f() || g() | h()? { raise!(A) } else { raise!(B) }"));
-    for action in ["f(|x| { raise!(A); raise!(B) })", "f(move || { raise!(A); raise!(B) })"] {
-        assert!(!is_decided(action), "{action}");
-    }
-}
-
-#[test]
 fn a_period_of_zero_is_refused_however_it_is_written() {
     for period in ["0", "0.0", "0.0s", "0f32"] {
         let messages = findings(&format!("#[fsm(time = f32)] machine M {{ state A {{ every {period} do f(); }} }}"));

@@ -1,5 +1,6 @@
 //! What the checks find. How their messages read is tested in `tests/ui`.
 
+mod asserts;
 mod cases;
 mod editor;
 mod expressions;
@@ -26,9 +27,9 @@ fn findings(source: &str) -> Vec<String> {
     inspect(source, super::machine).1
 }
 
-/// The findings when whole configurations are searched no further than `budget`. A large machine gets none.
+/// The findings when each search of whole configurations goes no further than `budget`.
 fn findings_within(source: &str, budget: usize) -> Vec<String> {
-    inspect(source, |chart, diagnostics| super::Checker::new(chart, diagnostics).check_all(budget)).1
+    inspect(source, |chart, diagnostics| super::Checker::new(chart, diagnostics).check_all(budget, budget)).1
 }
 
 /// Every message about a declaration, whatever stage it comes from.

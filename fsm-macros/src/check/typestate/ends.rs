@@ -6,12 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Call, Step};
-use crate::check::logic::{Logic, Proposition, Term, is_decisive};
+use crate::check::logic::{Logic, Proposition, is_decisive, value_in};
 use crate::check::shares_fields;
 use crate::model::{
     Action, Chart, Code, Effect, EventId, Hook, Kind, ROOT, Route, Rule, Signal, StateId, Target, Trigger, Way,
 };
-use crate::syntax::Formula;
 use crate::syntax::ast::TargetKind;
 
 /// What a rule is asked about.
@@ -172,15 +171,7 @@ impl<'c> Walk<'c> {
 
     /// The value of a condition in `leaf`, unless it is for Rust to decide.
     fn value(&self, condition: &Proposition, leaf: StateId) -> Option<bool> {
-        let (parts, decisive) = match condition {
-            Formula::Atom(Term::In(state)) => return Some(self.chart.is_within(leaf, *state)),
-            Formula::Atom(_) => return None,
-            Formula::Not(inner) => return self.value(inner, leaf).map(|value| !value),
-            Formula::All(parts) => (parts, false),
-            Formula::Any(parts) => (parts, true),
-        };
-        let values: Vec<_> = parts.iter().map(|part| self.value(part, leaf)).collect();
-        if values.contains(&Some(decisive)) { Some(decisive) } else { (!values.contains(&None)).then_some(!decisive) }
+        value_in(condition, &|state| self.chart.is_within(leaf, state))
     }
 
     fn fire(&mut self, point: Point, rule: &Rule, waiting: &Waiting) {
@@ -245,7 +236,7 @@ impl<'c> Walk<'c> {
     }
 
     fn raised_in(&self, actions: &[Action]) -> Vec<Stimulus> {
-        actions.iter().flat_map(|action| self.chart.scope.code_of(action)).flat_map(raised).collect()
+        actions.iter().map(Action::code).flat_map(raised).collect()
     }
 }
 

@@ -68,10 +68,11 @@ fn refuse_unsupported(chart: &Chart, diagnostics: &Diagnostics) {
         diagnostics.error(span, message);
     }
     let attempts = chart.rules.iter().filter(|rule| rule.takes_events() && rule.failure.is_none());
-    for raise in attempts.flat_map(|rule| &rule.attempt).flat_map(|code| &code.fragment.raises) {
+    for code in attempts.flat_map(|rule| &rule.attempt).filter(|code| !code.raises.is_empty()) {
         let message = "a refused step hands the typed handle back in the same state, so this `try` cannot raise \
                        events; raise it in an action, or give the `try` an `else`";
-        diagnostics.error(raise.event.span(), message);
+        diagnostics
+            .error(code.fragment.raises().next().map_or(code.fragment.span(), proc_macro2::Ident::span), message);
     }
 }
 

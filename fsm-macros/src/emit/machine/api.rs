@@ -139,7 +139,7 @@ impl Emitter<'_, '_> {
             #errors
             #[inline]
             #visibility #asyncness fn #with #generics(#receiver, #parameters #(#own: #types,)* #hooks) -> #returns {
-                let context = #packed;
+                let _context = #packed;
                 #body
             }
         }

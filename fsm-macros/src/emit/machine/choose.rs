@@ -138,6 +138,10 @@ impl Emitter<'_, '_> {
         let allow = only_if(self.chart.states[state].rules.len() > 1, || rust!(#[allow(unreachable_patterns)]));
         let close = |arms: TokenStream| only_if(!arms.is_empty(), || rust!(#allow match *event { #arms _ => {} }));
         for (id, rule) in self.chart.rules_of(state).filter(|&(id, _)| self.answers(id, stimulus)) {
+            if rule.retries_guard() {
+                asked.extend([close(std::mem::take(&mut arms)), self.ask_each_alternative(id)]);
+                continue;
+            }
             let (condition, win) = (self.rule_condition(id), self.win(id, stimulus));
             let bare = self.bare_pattern(rule).filter(|_| self.guard_bindings(rule).next().is_none());
             if let Some(pattern) = bare {
@@ -149,12 +153,25 @@ impl Emitter<'_, '_> {
             let attempt = rust!(if #condition { #win });
             asked.extend(close(std::mem::take(&mut arms)));
             asked.extend(match stimulus {
-                Stimulus::Event => Self::peek(&rust!(*event), &self.full_pattern(rule), &attempt),
+                Stimulus::Event => Self::peek(&rust!(*event), &self.full_pattern(rule), None, &attempt),
                 _ => attempt,
             });
         }
         asked.extend(close(arms));
         asked
+    }
+
+    /// As in a `match`, a false guard goes on to the pattern's next way to match.
+    fn ask_each_alternative(&self, id: RuleId) -> TokenStream {
+        let (rule, (transition, _)) = (&self.chart.rules[id], self.transitions(id));
+        let guard = rule.guard.as_ref().map(|guard| self.guard(guard));
+        let applies = if transition.is_internal { rust!(true) } else { self.applies(&transition, true) };
+        let (lane, win) = (number(self.lane(id)), self.win(id, Stimulus::Event));
+        let noted = self.is_joint(id).then(|| rust!(chosen.alternatives[#lane] = check.alternative;));
+        let test = rust!(check.alternative_guard(#guard));
+        let asked =
+            Self::peek(&rust!(*event), &self.full_pattern(rule), Some(test), &rust!(if #applies { #noted #win }));
+        rust!(check.alternative = _fsm::Alternative::FIRST; #asked)
     }
 
     /// The bindings of a rule's pattern that its guard mentions.

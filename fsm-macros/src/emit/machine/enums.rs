@@ -92,27 +92,38 @@ impl Emitter<'_, '_> {
         let variants = states.iter().map(|&state| &self.names.states[state].variant);
         let names = states.iter().map(|&state| name_of(&self.chart.states[state].name));
         let (state, group) = (&self.names.state, self.group_type(&rust!(_fsm)));
+        // A variant hides an associated item of its name.
+        let has_all = states.iter().any(|&state| self.chart.states[state].name == "ALL");
+        let (all, constant) = match has_all {
+            true => (rust!([#(Self::#variants),*]), rust!()),
+            false => {
+                let constant = rust! {
+                    /// Every variant, in declaration order.
+                    #visibility const ALL: [Self; #count] = [#(Self::#variants),*];
+                };
+                (rust!(Self::ALL), constant)
+            }
+        };
         rust! {
             impl #set {
-                /// Every variant, in declaration order.
-                #visibility const ALL: [Self; #count] = [#(Self::#variants),*];
-                const _NAMES: &'static [&'static _fsm::str] = &[#(#names),*];
+                #constant
 
                 /// The name in the declaration.
                 #[must_use]
                 #visibility const fn name(self) -> &'static _fsm::str {
-                    Self::_NAMES[self as _fsm::usize]
+                    <Self as _fsm::StateSet>::NAMES[self as _fsm::usize]
                 }
 
                 #is
             }
             impl _fsm::Named for #set {
                 fn name(&self) -> &'static _fsm::str {
-                    Self::name(*self)
+                    (*self).name()
                 }
             }
             impl _fsm::StateSet for #set {
-                const ALL: &'static [Self] = &Self::ALL;
+                const ALL: &'static [Self] = &#all;
+                const NAMES: &'static [&'static _fsm::str] = &[#(#names),*];
 
                 #[inline]
                 fn index(self) -> _fsm::usize {
@@ -121,19 +132,19 @@ impl Emitter<'_, '_> {
             }
             impl _fsm::fmt::Display for #set {
                 fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
-                    f.pad(Self::name(*self))
+                    f.pad((*self).name())
                 }
             }
             impl _fsm::Debug for #set {
                 fn fmt(&self, f: &mut _fsm::fmt::Formatter<'_>) -> _fsm::fmt::Result {
-                    f.write_str(Self::name(*self))
+                    f.write_str((*self).name())
                 }
             }
             impl _fsm::FromStr for #set {
                 type Err = _fsm::UnknownState;
 
                 fn from_str(text: &_fsm::str) -> _fsm::Result<Self, _fsm::UnknownState> {
-                    _fsm::parse_state(text, Self::_NAMES)
+                    _fsm::parse_state(text)
                 }
             }
             impl _fsm::From<#set> for _fsm::Node<#state, #group> {

@@ -1,12 +1,13 @@
 //! The public enum of events, the patterns that match it, and the private enum of those that can be deferred.
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::{Attribute, Field, Fields, GenericParam, Lifetime, Type, Variant};
 
 use super::method::{Method, Takes};
 use super::naming::TypeName;
 use super::{Emitter, only_if};
-use crate::emit::shared::{Derives, doc, generated, local};
+use crate::emit::shared::{Derives, doc, generated, local, with_self_as};
 use crate::model::Rule;
 
 const DERIVED_WITHOUT_PAYLOADS: [&str; 6] = ["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"];
@@ -41,7 +42,7 @@ impl Emitter<'_, '_> {
             }
             impl #generics _fsm::Named for #event #bounds {
                 fn name(&self) -> &'static _fsm::str {
-                    Self::name(self)
+                    self.name()
                 }
             }
         }
@@ -130,15 +131,22 @@ impl Emitter<'_, '_> {
     }
 
     /// Runs `body` with a rule's bindings in view as a `match` arm has them, yet moves nothing out of `scrutinee`.
+    /// With a `test`, it passes over the ways to match for which that is false.
     ///
     /// An arm's guard sees the bindings before they move, and this guard never lets its arm run.
-    pub(super) fn peek(scrutinee: &TokenStream, pattern: &TokenStream, body: &TokenStream) -> TokenStream {
+    pub(super) fn peek(
+        scrutinee: &TokenStream,
+        pattern: &TokenStream,
+        test: Option<TokenStream>,
+        body: &TokenStream,
+    ) -> TokenStream {
         let pattern = without_ref_mut(pattern.clone());
+        let test = test.into_iter();
         rust! {
             #[allow(unreachable_code, unused_mut, unused_variables)]
             'peek: {
                 match #scrutinee {
-                    #pattern if { #body break 'peek } => {}
+                    #pattern if #(#test &&)* { #body break 'peek } => {}
                     _ => {}
                 }
             }
@@ -153,6 +161,8 @@ impl Emitter<'_, '_> {
     pub(super) fn deferred_enum(&self) -> TokenStream {
         let variants = self.deferrable().map(|variant| {
             let (members, types) = (variant.fields.members(), variant.fields.iter().map(|field| &field.ty));
+            let event = self.names.event.to_token_stream();
+            let types = types.map(|ty| with_self_as(&event, rust!(#ty)));
             let name = generated(&variant.ident);
             match variant.fields {
                 Fields::Named(_) => rust!(#name { #(#members: #types),* }),

@@ -6,7 +6,7 @@ use super::method::{Method, Takes};
 use super::rules::{Pick, Stimulus, split};
 use super::{Emitter, only_if};
 use crate::emit::shared::number;
-use crate::model::{Route, Rule, RuleId, Trigger};
+use crate::model::{Needs, Route, Rule, RuleId, Test, Trigger};
 
 /// The code that ends a rule, given the route that it took.
 pub type Finish<'f> = &'f dyn Fn(Option<&Route>) -> TokenStream;
@@ -64,7 +64,7 @@ impl Emitter<'_, '_> {
             );
             let others = only_if(!is_whole, || rust!(_ => _fsm::impossible(),));
             let fired = result(rust!(match rule { #(#picks => { #fired })* #others }));
-            rust!(hooks.on_rule(context, rule as _fsm::usize); #fired)
+            rust!(_hooks.on_rule(_context, rule as _fsm::usize); #fired)
         };
         let others = match pieces.as_slice() {
             [all] if is_whole => return fire(all),
@@ -85,9 +85,10 @@ impl Emitter<'_, '_> {
     fn fire_apart(&self, stimulus: Stimulus, rules: &[RuleId], fire: impl FnOnce() -> TokenStream) -> TokenStream {
         let place = only_if(self.plan.defers, || rust!(place,));
         let event = only_if(stimulus == Stimulus::Event, || rust!(event, #place));
-        let call = self.call_piece("fire", Takes::Step, rust!(#event rule), || {
+        let call = self.call_piece("fire", Takes::Step, rust!(#event rule, check), || {
             let picks = stimulus.picks();
-            self.firing(stimulus, Method::new("Fires one of some of the rules.", fire()).taking(rust!(rule: #picks)))
+            let parameters = rust!(rule: #picks, check: &_fsm::Check);
+            self.firing(stimulus, Method::new("Fires one of some of the rules.", fire()).taking(parameters))
         });
         let range = Self::range_of(rules);
         rust!(#range => #call,)
@@ -105,6 +106,7 @@ impl Emitter<'_, '_> {
     fn with_payload(&self, id: RuleId) -> TokenStream {
         let rule = &self.chart.rules[id];
         let (fired, used) = (self.fire(id, &outcome), self.mark_guard_bindings(rule));
+        let (count, is_chosen) = self.chosen_alternative(id).unzip();
         if let (Some(value), None) = (&rule.attempt, &rule.failure) {
             let (pattern, value, tried) = (self.full_pattern(rule), self.splicer().value(value), bind_success(rule));
             if let Some(event) = self.reassembled(rule) {
@@ -119,10 +121,12 @@ impl Emitter<'_, '_> {
             // In the arm's guard the event has not moved yet, so it can still be handed back.
             // A guard runs again for each alternative that matches, which `try` must not.
             let failed = self.failed(rule, &rust!(event));
+            let is_chosen = is_chosen.into_iter();
             return rust! {
+                #count
                 let mut tried = _fsm::None;
                 match event {
-                    #pattern if tried.is_none() && tried.insert(_fsm::attempt(#value)).is_ok() => {
+                    #pattern if #(#is_chosen &&)* tried.is_none() && tried.insert(_fsm::attempt(#value)).is_ok() => {
                         let _fsm::Some(_fsm::Ok(success)) = tried else { _fsm::impossible() };
                         #tried
                         #used
@@ -135,11 +139,24 @@ impl Emitter<'_, '_> {
                 }
             };
         }
+        if let Some(is_chosen) = is_chosen {
+            let pattern = self.full_pattern(rule);
+            return rust!(#count match event { #pattern if #is_chosen => { #used #fired } _ => _fsm::impossible() });
+        }
         let pattern = only_if(!rule.bindings().is_empty(), || {
             let pattern = self.full_pattern(rule);
             rust!(#[allow(irrefutable_let_patterns)] let (#pattern) = event else { _fsm::impossible() };)
         });
         rust!(#pattern #used #fired)
+    }
+
+    /// A statement, and a `match` guard after it that holds for the way to match that the rule's guard accepted.
+    pub(super) fn chosen_alternative(&self, id: RuleId) -> Option<(TokenStream, TokenStream)> {
+        let lane = number(self.lane(id));
+        let noted = if self.is_joint(id) { rust!(chosen.alternatives[#lane]) } else { rust!(check.alternative) };
+        self.chart.rules[id]
+            .retries_guard()
+            .then(|| (rust!(let mut alternative = #noted;), rust!(alternative.is_next())))
     }
 
     /// An expression that hands an event back with `error`.
@@ -175,20 +192,34 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// A statement that fires a `when`, timer or `done` rule if it applies, once `before` has run.
-    pub(super) fn fire_if_applies(&self, id: RuleId, before: &TokenStream, finish: Finish) -> TokenStream {
+    /// A statement that fires a `when`, timer or `done` rule if it applies. `held` returns if it is to do nothing.
+    pub(super) fn fire_if_applies(&self, id: RuleId, held: &TokenStream, finish: Finish) -> TokenStream {
         let ((transition, _), index, fired) = (self.transitions(id), number(id.0), self.fire(id, finish));
-        let mut fired = rust!(hooks.on_rule(context, #index); #fired);
-        if !transition.is_internal {
-            let applies = self.applies(&transition, false);
-            fired = rust!(if #applies { #fired });
-        }
-        match &self.chart.rules[id].guard {
-            Some(guard) => self.splicer().if_holds(guard, rust!(#before #fired)),
+        let rule = &self.chart.rules[id];
+        let fired = rust!(_hooks.on_rule(_context, #index); #fired);
+        let if_applies = |then: TokenStream| {
+            let applies = (!transition.is_internal).then(|| self.applies(&transition, false));
+            applies.map_or_else(|| then.clone(), |applies| rust!(if #applies { #then }))
+        };
+        let Some(guard) = &rule.guard else {
+            let fired = if_applies(fired);
             // A plain block would make rustc call the user's next rule unreachable.
-            None if transition.is_internal => rust!(if true { #before #fired }),
-            None => rust!(#before #fired),
+            return if transition.is_internal { rust!(if true { #held #fired }) } else { rust!(#held #fired) };
+        };
+        if rule.taking_lets().next().is_none() {
+            let fired = if_applies(fired);
+            return self.splicer().if_holds(guard, &[], rust!(#held #fired));
         }
+        // The guard may take an item out of a queue, so it runs only once nothing else can stop the rule.
+        if !self.chart.is_asked_while_held(id) {
+            let fired = if_applies(self.splicer().if_holds(guard, &[], fired));
+            return rust!(#held #fired);
+        }
+        let lent = guard.atoms().into_iter().filter_map(Test::code).filter(|code| code.callees().next().is_some());
+        let (mut shared, lent) = (Needs::of(rule.taking_lets()).context, Needs::of(lent).context);
+        shared.retain(|parameter| !lent.contains(parameter));
+        let fired = if_applies(fired);
+        self.splicer().if_holds(guard, &shared, rust!(#held #fired))
     }
 }
 

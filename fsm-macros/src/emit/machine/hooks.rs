@@ -14,7 +14,7 @@ impl Emitter<'_, '_> {
     pub(super) fn enter(&self, state: StateId, name: Option<&Ident>) -> TokenStream {
         let (hook, timers) = (self.enter_hook(state), self.start_timers(state));
         let node = self.node(state, &name.map_or_else(|| self.path(state), |name| self.path_with(state, name)));
-        let told = only_if(state != ROOT, || rust!(hooks.on_enter(context, #node);));
+        let told = only_if(state != ROOT, || rust!(_hooks.on_enter(_context, #node);));
         let completions = only_if(self.chart.states[state].kind == Kind::Final, || self.completions(state));
         rust!(#hook #told #timers #completions)
     }
@@ -22,7 +22,7 @@ impl Emitter<'_, '_> {
     /// Statements that leave a state, but keep its variant in place.
     pub(super) fn exit(&self, state: StateId) -> TokenStream {
         let node = self.node(state, &self.path(state));
-        let (told, hook) = (only_if(state != ROOT, || rust!(hooks.on_exit(context, #node);)), self.exit_hook(state));
+        let (told, hook) = (only_if(state != ROOT, || rust!(_hooks.on_exit(_context, #node);)), self.exit_hook(state));
         let signals = self.signals_of(state).map(|signal| self.signal_name(signal));
         rust!(#told #hook #(raised.cancel(&_Signal::#signals);)*)
     }
@@ -80,7 +80,7 @@ impl Emitter<'_, '_> {
             return self.visit(&Walk::new(kind, Takes::Step), children, &code);
         };
         let (listener, leaf) = (local(&format!("on_{kind}")), self.first_leaf_below(group));
-        let quiet = rust!(hooks.#listener(context, _fsm::Leaf(#leaf)););
+        let quiet = rust!(_hooks.#listener(_context, _fsm::Leaf(#leaf)););
         self.match_child(
             children,
             |child| only_if(!is_quiet(child), || code(child)),
@@ -149,7 +149,7 @@ impl Emitter<'_, '_> {
             });
             rust!(#call;)
         });
-        rust!(#changed hooks.on_change(context, #from, #to);)
+        rust!(#changed _hooks.on_change(_context, #from, #to);)
     }
 
     /// rustc should check the user's hooks even where nothing runs them.

@@ -71,7 +71,7 @@ impl Emitter<'_, '_> {
         let forward = |part: Part| self.each_lane(stimulus, &lanes, notes_moves, part);
         let steps = [
             rust!(for rule in chosen.iter() {
-                hooks.on_rule(context, rule as _fsm::usize);
+                _hooks.on_rule(_context, rule as _fsm::usize);
             }),
             forward(&|_, parts| Some(parts.begin.clone())),
             self.each_lane(stimulus, &reversed, notes_moves, &|_, parts| Some(parts.exits.clone())),
@@ -88,7 +88,7 @@ impl Emitter<'_, '_> {
         let deferred = self.defers_together(stimulus).map(|defers| {
             let kept = self.defer();
             rust!(if #defers {
-                for rule in chosen.iter() { hooks.on_rule(context, rule as _fsm::usize); }
+                for rule in chosen.iter() { _hooks.on_rule(_context, rule as _fsm::usize); }
                 #kept
                 return _fsm::Ok(_fsm::Outcome::Deferred);
             })
@@ -148,7 +148,12 @@ impl Emitter<'_, '_> {
         if !rule.bindings().is_empty() && !parts.actions.is_empty() {
             let (pattern, used, actions) = (self.full_pattern(rule), self.mark_joint_bindings(rule), &parts.actions);
             let event = if self.plan.sharing[id] == Sharing::Payload { rust!(event) } else { rust!(event.take()) };
-            parts.actions = rust!(let _fsm::Some(#pattern) = #event else { _fsm::impossible() }; #used #actions);
+            parts.actions = match self.chosen_alternative(id) {
+                Some((count, is_chosen)) => {
+                    rust!(#count match #event { _fsm::Some(#pattern) if #is_chosen => { #used #actions } _ => _fsm::impossible() })
+                }
+                None => rust!(let _fsm::Some(#pattern) = #event else { _fsm::impossible() }; #used #actions),
+            };
         }
         parts
     }
@@ -175,7 +180,9 @@ impl Emitter<'_, '_> {
         let mut attempt = rust!(#tried = _fsm::Some(_fsm::attempt(#value)););
         if !rule.bindings().is_empty() {
             let pattern = self.full_pattern(rule);
-            attempt = Self::peek(&rust!(event), &rust!(_fsm::Some(#pattern)), &attempt);
+            let (count, is_chosen) = self.chosen_alternative(id).unzip();
+            let peek = Self::peek(&rust!(event), &rust!(_fsm::Some(#pattern)), is_chosen, &attempt);
+            attempt = rust!(#count #peek);
         }
         let other = failure.map(|failure| self.parts_ending(failure)).unwrap_or_default();
         let failed = match failure {

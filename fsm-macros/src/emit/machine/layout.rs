@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::naming::TypeName;
 use super::{Emitter, only_if};
-use crate::emit::shared::{doc, local, marker, number};
+use crate::emit::shared::{doc, local, marker, number, with_self_as};
 use crate::model::{FieldId, ROOT, SlotId, Start, StateId};
 use crate::plan::Storage;
 
@@ -29,7 +29,7 @@ impl Emitter<'_, '_> {
             (&header.visibility, &header.name, &header.generics, &header.generics.where_clause);
         // serde's derives and attributes are refused here, and would only add errors of their own.
         let passed = self.shared.passed(&header.attributes.passed, false);
-        let left_out = ["Debug", "Default", "Serialize", "Deserialize"];
+        let left_out = ["Debug", "Default", "Format", "Serialize", "Deserialize"];
         let attributes = crate::emit::shared::Derives::new(&passed).attributes(&left_out, &[], &self.shared.runtime);
         let members = self.machine_members().into_iter().map(|Member { name, ty, .. }| rust!(#name: #ty));
         let manual = self.manual();
@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
             members.push(Member::new("memory", ty, rust!(_fsm::Memory::EMPTY)));
         }
         if self.plan.defers {
-            let (deferred, queue) = (&self.names.deferred, number(self.chart.header().options.queue()));
+            let (deferred, queue) = (&self.names.deferred, number(self.chart.queues.deferred));
             members.push(Member::new("deferred", rust!(#runtime::List<#deferred, #queue>), rust!(_fsm::List::EMPTY)));
         }
         if self.plan.has_blend {
@@ -107,11 +107,14 @@ impl Emitter<'_, '_> {
     fn fields_struct(&self, state: StateId) -> TokenStream {
         let Some(TypeName { name, generics }) = &self.names.states[state].fields else { return TokenStream::new() };
         let (runtime, bounds) = (&self.shared.runtime, &generics.where_clause);
+        let machine = &self.chart.header().name;
+        let (_, arguments, _) = self.chart.header().generics.split_for_impl();
         let visibility = (state != ROOT).then_some(&self.chart.header().visibility);
         let fields = self.chart.states[state].fields.iter().map(|&id| {
             let crate::syntax::ast::Field { attributes, name, ty, .. } = self.chart.scope.fields[id].syntax;
             let about = attributes.docs().next().is_none().then(|| doc(format_args!("The field `{name}`.")));
-            let ty = if self.is_late(id) { rust!(#runtime::Option<#ty>) } else { rust!(#ty) };
+            let ty = with_self_as(&rust!(#machine #arguments), rust!(#ty));
+            let ty = if self.is_late(id) { rust!(#runtime::Option<#ty>) } else { ty };
             let held = name.to_string().starts_with('_').then(|| rust!(#[allow(clippy::pub_underscore_fields)]));
             let attributes = self.shared.passed(&attributes.passed, false);
             rust!(#about #(#attributes)* #held #visibility #name: #ty)

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::method::{Method, Takes};
 use super::{Emitter, only_if};
+use crate::emit::shared::span_of_use;
 use crate::model::{FieldId, ROOT};
 use crate::plan::Storage;
 
@@ -46,12 +47,33 @@ impl Emitter<'_, '_> {
         self.chart.states[ROOT].fields.iter().copied().filter(|&field| self.is_late(field))
     }
 
+    fn fill(&self, field: FieldId) -> TokenStream {
+        let (member, value) = (self.member_name(field), self.splicer().starting_value(field));
+        rust!(if self.fields.#member.is_none() { self.fields.#member = _fsm::Some(#value); })
+    }
+
+    /// An unstarted machine that has every field whose starting value needs no context.
+    pub(super) fn default_body(&self) -> TokenStream {
+        let needs_context = self.chart.scope.needs_context();
+        let fields = self.late_fields().filter(|&field| !needs_context[field]).map(|field| self.fill(field));
+        let nested = self.chart.states[ROOT].uses.iter().map(|nested| {
+            let (member, ty) = (self.member_name(nested.field), &self.chart.scope.fields[nested.field].syntax.ty);
+            quote::quote_spanned!(span_of_use(ty)=> self.fields.#member = <#ty as _fsm::Default>::default();)
+        });
+        let prepared = rust!(#(#nested)* #(#fields)*);
+        if prepared.is_empty() {
+            return rust!(Self::unstarted());
+        }
+        self.call("prepare", Takes::Nothing, rust!(Self::unstarted()), || {
+            Method::new("Computes the starting values that need no context.", rust!(#prepared self))
+                .taking(rust!(mut self))
+                .returning(rust!(Self))
+        })
+    }
+
     fn begin(&self) -> TokenStream {
         self.call("begin", Takes::Call, rust!(), || {
-            let late = self.late_fields().map(|field| {
-                let (member, value) = (self.member_name(field), self.splicer().starting_value(field));
-                rust!(if self.fields.#member.is_none() { self.fields.#member = _fsm::Some(#value); })
-            });
+            let late = self.late_fields().map(|field| self.fill(field));
             let (route, steps) = (&self.chart.start, self.begin_steps());
             let (values, writes) = (self.new_values(route, None), self.writes(route, false, &self.vacant_storage()));
             let (own, entries, settled) =
@@ -106,7 +128,7 @@ impl Emitter<'_, '_> {
                 match #dispatched {
                     _fsm::Ok(step) => _fsm::Ok(outcome.then(#settled)),
                     _fsm::Err(rejected) => {
-                        hooks.on_reject(context, &rejected);
+                        _hooks.on_reject(_context, &rejected);
                         #raised_by_try
                         _fsm::Err(rejected)
                     }

@@ -125,11 +125,11 @@ impl Emitter<'_, '_> {
         match takes {
             Takes::Nothing => rust!(Self::#name(#arguments)),
             Takes::Machine | Takes::MachineMut => rust!(self.#name(#arguments)),
-            Takes::Check => rust!(self.#name(context, hooks, #arguments)),
-            Takes::Context => rust!(self.#name(context, #arguments)),
-            Takes::Action => rust!(self.#name(context, #raised #arguments) #wait),
-            Takes::Call => rust!(self.#name(context, hooks, #arguments) #wait),
-            Takes::Step => rust!(self.#name(context, hooks, #raised #late #arguments) #wait),
+            Takes::Check => rust!(self.#name(_context, _hooks, #arguments)),
+            Takes::Context => rust!(self.#name(_context, #arguments)),
+            Takes::Action => rust!(self.#name(_context, #raised #arguments) #wait),
+            Takes::Call => rust!(self.#name(_context, _hooks, #arguments) #wait),
+            Takes::Step => rust!(self.#name(_context, _hooks, #raised #late #arguments) #wait),
         }
     }
 
@@ -158,7 +158,7 @@ impl Emitter<'_, '_> {
             Takes::MachineMut => return rust!(fn #name(&mut self, #own)),
             Takes::Check => {
                 let (generics, hooks) = (generics(), hooks());
-                return rust!(fn #name #generics(&self, context: &mut #context, #hooks, #own));
+                return rust!(fn #name #generics(&self, _context: &mut #context, #hooks, #own));
             }
             Takes::Context => (None, generics(), None),
             Takes::Action => (asyncness, generics(), raised()),
@@ -169,12 +169,12 @@ impl Emitter<'_, '_> {
                 (asyncness, generics(), Some(rust!(#hooks, #raised #late)))
             }
         };
-        rust!(#asyncness fn #name #generics(&mut self, context: &mut #context, #parameters #own))
+        rust!(#asyncness fn #name #generics(&mut self, _context: &mut #context, #parameters #own))
     }
 
     pub(super) fn hooks_parameter(&self) -> TokenStream {
         let context = &self.shared.context.ty;
-        rust!(hooks: &mut impl _fsm::Hooks<Self, #context>)
+        rust!(_hooks: &mut impl _fsm::Hooks<Self, #context>)
     }
 
     /// The generic parameters of a method that takes the context or an event.

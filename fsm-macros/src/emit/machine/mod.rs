@@ -35,7 +35,7 @@ use proc_macro2::TokenStream;
 
 use self::method::Methods;
 use self::naming::Naming;
-use super::shared::{Derives, Queue, Shared, Splicer};
+use super::shared::{Derives, Names, Queue, Shared, Splicer};
 use crate::check::Handle;
 use crate::model::{Chart, Claim, Test};
 use crate::plan::Plan;
@@ -50,8 +50,8 @@ struct Emitter<'e, 'a> {
     methods: Methods,
 }
 
-pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
-    let emitter = Emitter::new(plan);
+pub fn machine(plan: &Plan, handle: Option<&Handle>, types: &Names) -> TokenStream {
+    let emitter = Emitter::new(plan, types);
     let (header, shared) = (plan.chart.header(), &emitter.shared);
     let machine = emitter.machine_struct();
     let types = [emitter.storage_types(), emitter.state_enums(), emitter.event_enum()];
@@ -59,7 +59,13 @@ pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
     emitter.choose(rules::Stimulus::Event, &TokenStream::new());
     emitter.dispatch(&TokenStream::new());
     let public = [emitter.constructors(), emitter.calls(), emitter.queries()];
-    let impls = [emitter.machine_impls(), emitter.debug_impl(), emitter.state_impls(), emitter.event_impls()];
+    let impls = [
+        emitter.machine_impls(),
+        emitter.debug_impl(),
+        emitter.format_impl(),
+        emitter.state_impls(),
+        emitter.event_impls(),
+    ];
     let typed = handle.map(|handle| emitter.typestate(handle));
     let snapshot = emitter.snapshot_impls();
     let asserted = emitter.asserted_states();
@@ -83,10 +89,10 @@ pub fn machine(plan: &Plan, handle: Option<&Handle>) -> TokenStream {
 }
 
 impl<'e, 'a> Emitter<'e, 'a> {
-    fn new(plan: &'e Plan<'e, 'a>) -> Self {
+    fn new(plan: &'e Plan<'e, 'a>, types: &'e Names) -> Self {
         let chart = plan.chart;
         let lifetimes = chart.syntax.outer.events.iter().flat_map(|events| events.generics.lifetimes());
-        let shared = Shared::new(&chart.scope, lifetimes.map(|own| own.lifetime.clone()).collect());
+        let shared = Shared::new(&chart.scope, lifetimes.map(|own| own.lifetime.clone()).collect(), types);
         let names = Naming::new(plan, &shared);
         let derives = Derives::new(&chart.header().attributes.passed);
         let mut emitter = Self { plan, chart, shared, names, derives, methods: Methods::default() };

@@ -8,7 +8,7 @@ use quote::ToTokens;
 use syn::Generics;
 
 use super::Emitter;
-use crate::emit::shared::{Names, Shared, generated, narrowed, snake};
+use crate::emit::shared::{Names, Shared, generated, narrowed, snake, with_self_as};
 use crate::model::{Chart, FieldId, List, ROOT, Rule, RuleId, Signal, SlotId, StateId, Trigger};
 use crate::plan::Plan;
 use crate::syntax::name_of;
@@ -67,7 +67,7 @@ impl Naming {
         let holding = |name, states: &mut dyn Iterator<Item = StateId>| {
             let fields = states.flat_map(|state| &chart.states[state].fields);
             let types = fields.map(|&field| &chart.scope.fields[field].syntax.ty);
-            TypeName { name, generics: narrowed(machine, || rust!(#(#types)*)) }
+            TypeName { name, generics: narrowed(machine, || with_self_as(&rust!(#machine), rust!(#(#types)*))) }
         };
         let states = chart.states.map(|id, state| StateName {
             variant: generated(&state.name),
@@ -121,7 +121,9 @@ fn events_type(chart: &Chart, name: Ident, holds: impl Fn(crate::model::EventId)
     }
     let payloads = chart.events.entries().filter(|&(id, _)| holds(id)).flat_map(|(_, event)| &event.syntax.fields);
     let types = payloads.map(|field| &field.ty);
-    TypeName { name, generics: narrowed(&generics, || rust!(#(#types)*)) }
+    let all = chart.events.iter().flat_map(|event| &event.syntax.fields).map(|field| &field.ty);
+    // `Self` is the enum of all events, and so uses all that they do.
+    TypeName { name, generics: narrowed(&generics, || with_self_as(&rust!(#(#all)*), rust!(#(#types)*))) }
 }
 
 /// `ChaseDone`, `AwakeHuntFailed`.

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::method::Takes;
 use super::walk::Walk;
 use super::{Emitter, only_if};
-use crate::emit::shared::{Access, Storage, local, number};
+use crate::emit::shared::{Access, Storage, local, number, span_of_use};
 use crate::model::{FieldId, Signal, StateId, Use};
 
 impl Emitter<'_, '_> {
@@ -25,8 +25,13 @@ impl Emitter<'_, '_> {
     pub(super) fn start_nested(&self, state: StateId) -> TokenStream {
         let starts = self.chart.states[state].uses.iter().map(|nested| {
             let (names, call) = self.nested_call(nested, "start");
-            let check = self.shared.same_tick(&self.chart.scope.fields[nested.field].syntax.ty);
-            rust!({ #check #names #call; })
+            let ty = &self.chart.scope.fields[nested.field].syntax.ty;
+            let check = self.shared.same_tick(ty);
+            let can_fail = only_if(
+                self.plan.signals.contains(&Signal::Failed(nested.field)),
+                || quote::quote_spanned!(span_of_use(ty)=> _fsm::can_fail::<#ty>();),
+            );
+            rust!({ #check #can_fail #names #call; })
         });
         let reset = only_if(self.awaited(state).next().is_some(), || {
             let reported = self.bind_member(state, "reported", Access::Write);
@@ -67,6 +72,17 @@ impl Emitter<'_, '_> {
         self.chart.states[state].uses.iter().map(update).collect()
     }
 
+    /// Statements that lower `deadline` to those of what a state runs.
+    pub(super) fn bound_nested(&self, state: StateId) -> TokenStream {
+        let bound = |nested: &Use| {
+            let ty = &self.chart.scope.fields[nested.field].syntax.ty;
+            let names = self.bind(&[(nested.field, local("nested"))], Access::Read);
+            let call = quote::quote_spanned!(span_of_use(ty)=> _fsm::bound_nested::<#ty>(nested, deadline););
+            rust!(#names #call)
+        };
+        self.chart.states[state].uses.iter().map(bound).collect()
+    }
+
     /// Statements that queue `done` for each machine that has newly finished.
     pub(super) fn poll_nested(&self) -> TokenStream {
         let walk = Walk::new("poll", Takes::Action);
@@ -92,10 +108,11 @@ impl Emitter<'_, '_> {
     fn nested_call(&self, nested: &Use, method: &str) -> (TokenStream, TokenStream) {
         let (scope, context, written) = (&self.chart.scope, &self.shared.context, nested.arguments.as_ref());
         let others = written.iter().flat_map(|code| &code.fields).filter(|&&field| field != nested.field);
+        let variable = |field| self.splicer().variable(field, written.is_some_and(|code| code.passed.contains(&field)));
         let mut fields = vec![(nested.field, local("nested"))];
-        fields.extend(others.map(|&field| (field, scope.fields[field].syntax.name.clone())));
+        fields.extend(others.map(|&field| (field, variable(field))));
         let parameters = context.bind(&written.map_or_else(|| context.all(), |code| code.context.clone()));
         let fields = self.bind(&fields, Access::Write);
-        (rust!(#parameters #fields), self.shared.call_nested(&scope.fields[nested.field].syntax.ty, method, written))
+        (rust!(#parameters #fields), self.splicer().call_nested(&scope.fields[nested.field].syntax.ty, method, written))
     }
 }

@@ -11,8 +11,7 @@ use crate::model::{Signal, Trigger};
 
 impl Emitter<'_, '_> {
     pub(super) fn raised_type(&self) -> TokenStream {
-        let (event, events) =
-            (self.event_type(), if self.chart.raises { self.chart.header().options.queue() } else { 0 });
+        let (event, events) = (self.event_type(), if self.chart.raises { self.chart.queues.raised } else { 0 });
         let (events, places) = (number(events), number(events + self.plan.signals.len()));
         let signal = if self.plan.signals.is_empty() { rust!(()) } else { rust!(_Signal) };
         rust!(_fsm::Raised<#event, #signal, #events, #places>)
@@ -96,7 +95,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn check_overflow(&self) -> TokenStream {
-        let queue = number(self.chart.header().options.queue());
+        let queue = number(self.chart.queues.raised);
         only_if(self.chart.raises, || rust!(if raised.overflowed() { _fsm::overflow(self, #queue); }))
     }
 
@@ -107,7 +106,7 @@ impl Emitter<'_, '_> {
             let (dispatched, event) = (self.dispatch(&rust!(place)), self.event_type());
             let body = rust!(match #dispatched {
                 _fsm::Ok(outcome) => outcome,
-                _fsm::Err(dropped) => { hooks.on_drop(context, &dropped); _fsm::Stayed }
+                _fsm::Err(dropped) => { _hooks.on_drop(_context, &dropped); _fsm::Stayed }
             });
             let place = only_if(self.plan.defers, || rust!(place: _fsm::usize));
             Method::new("Dispatches a raised or deferred event, or tells the hooks why not.", body)
@@ -118,7 +117,8 @@ impl Emitter<'_, '_> {
 
     /// Statements that report and drop every event that still waits.
     pub(super) fn drop_waiting(&self) -> TokenStream {
-        let report = rust!(hooks.on_drop(context, &_fsm::Rejected::new(event, self.state(), _fsm::Reason::Finished)););
+        let report =
+            rust!(_hooks.on_drop(_context, &_fsm::Rejected::new(event, self.state(), _fsm::Reason::Finished)););
         let raised = only_if(
             self.chart.raises,
             || rust!(while let _fsm::Some(queued) = raised.pop() { if let _fsm::Queued::Event(event) = queued { #report } }),

@@ -42,11 +42,11 @@ impl Emitter<'_, '_> {
         rust! {
             if let _fsm::Some((rule, from, to)) = #found {
                 if check.allowed(#permits) {
-                    hooks.on_rule(context, rule);
-                    hooks.on_exit(context, _fsm::Leaf(from));
+                    _hooks.on_rule(_context, rule);
+                    _hooks.on_exit(_context, _fsm::Leaf(from));
                     #actions
                     #slot = match to { #(#arms)* #others };
-                    hooks.on_enter(context, _fsm::Leaf(to));
+                    _hooks.on_enter(_context, _fsm::Leaf(to));
                     #announce
                     #blend
                     return _fsm::Ok(_fsm::Moved);

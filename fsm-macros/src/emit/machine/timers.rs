@@ -179,12 +179,13 @@ impl Emitter<'_, '_> {
 
     /// The body of `next_deadline`.
     pub(super) fn deadline(&self) -> TokenStream {
-        if !self.plan.has_timers {
+        if !self.plan.has_timers && self.chart.states.iter().all(|state| state.uses.is_empty()) {
             return rust!(_fsm::None);
         }
         let walk = Walk::new("deadline", Takes::Machine).with("deadline", &rust!(&mut _fsm::Option<_fsm::Span>));
         let bounded = self.outside_in(&walk, &|state| {
-            self.each_timer(state, Access::Read, |_, timer| rust!(#timer.bound(deadline);))
+            let own = self.each_timer(state, Access::Read, |_, timer| rust!(#timer.bound(deadline);));
+            TokenStream::from_iter([own, self.bound_nested(state)])
         });
         let (is_unstarted, is_halted) = (self.is_unstarted(), self.is_halted());
         rust! {

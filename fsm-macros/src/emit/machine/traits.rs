@@ -15,11 +15,13 @@ impl Emitter<'_, '_> {
             (&self.names.state, self.group_type(&rust!(_fsm)), self.event_type_for(Some(&lifetime)));
         let (error, time, chart) = (self.error_type(), self.shared.time(), self.chart_data());
         let default = only_if(self.arguments().next().is_none(), || {
+            let body = self.default_body();
             rust!(impl #generics _fsm::Default for #machine {
                 #[inline]
-                fn default() -> Self { Self::unstarted() }
+                fn default() -> Self { #body }
             })
         });
+        let parameters = crate::emit::shared::number(header.context.len());
         let run = self.run_impl(&machine, &lifetime);
         rust! {
             #default
@@ -29,6 +31,7 @@ impl Emitter<'_, '_> {
                 type Event<#lifetime> = #event where Self: #lifetime;
                 type Error = #error;
                 type Time = #time;
+                type Parameters = [(); #parameters];
 
                 const CHART: &'static _fsm::Chart = &#chart;
 
@@ -55,18 +58,18 @@ impl Emitter<'_, '_> {
         rust! {
             impl #generics _fsm::#run<#context> for #machine {
                 #[inline]
-                #asyncness fn start_with(&mut self, context: &mut #context, #hooks) -> _fsm::Outcome { #start }
+                #asyncness fn start_with(&mut self, _context: &mut #context, #hooks) -> _fsm::Outcome { #start }
                 #[inline]
                 #asyncness fn send_with<#lifetime>(
                     &mut self,
-                    context: &mut #context,
+                    _context: &mut #context,
                     event: <Self as _fsm::Machine>::Event<#lifetime>,
                     #hooks,
                 ) -> _fsm::SendResult<#lifetime, Self> where Self: #lifetime { #send }
                 #[inline]
-                #asyncness fn update_with(&mut self, context: &mut #context, dt: #time, #hooks) -> _fsm::Outcome { #update }
+                #asyncness fn update_with(&mut self, _context: &mut #context, dt: #time, #hooks) -> _fsm::Outcome { #update }
                 #[inline]
-                #asyncness fn stop_with(&mut self, context: &mut #context, #hooks) -> _fsm::Outcome { #stop }
+                #asyncness fn stop_with(&mut self, _context: &mut #context, #hooks) -> _fsm::Outcome { #stop }
             }
         }
     }

@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use super::method::Key;
 use super::{Emitter, only_if};
 use crate::emit::shared::{Splicer, local, number};
-use crate::model::{Action, Effect, FieldId, Route, RuleId, StateId, Target, Way};
+use crate::model::{Action, Effect, FieldId, Route, RuleId, StateId, Target, Value, Way};
 
 /// What a rule or a request does once it is chosen.
 pub struct Transition<'t, 'a> {
@@ -53,6 +53,16 @@ impl Transition<'_, '_> {
             [route] if route.way != Way::Revert => Some(route),
             _ => None,
         }
+    }
+
+    fn values(&self) -> impl Iterator<Item = (usize, &Value<'_>)> {
+        self.target.into_iter().flat_map(|target| target.values.iter().enumerate())
+    }
+
+    /// How many values come no later than the last that several routes use, whose code can be written only once.
+    fn early_count(&self) -> usize {
+        let is_shared = |index: &usize| self.routes.iter().filter(|route| route.uses_value(*index)).count() > 1;
+        self.values().map(|(index, _)| index).filter(is_shared).last().map_or(0, |last| last + 1)
     }
 
     pub fn is_revert(&self) -> bool {
@@ -105,7 +115,7 @@ impl<'a> Emitter<'_, 'a> {
             return (Parts { actions: rust!(#actions #rearm), ..parts }, course);
         }
         let rearm = by_route(transition, &course, |route| rearm(Some(route)));
-        let common = self.supplied_values(transition, &splicer, None);
+        let common = self.early_values(transition, &splicer, &course);
         let blend = self.blend(transition, &splicer, &course, is_joint, &mut parts);
         // Pruning asks which states are active, so after a `move` it waits until the machine is whole.
         let prune = |route: &Route, is_now| only_if(is_now, || self.prune_after(route));
@@ -115,7 +125,7 @@ impl<'a> Emitter<'_, 'a> {
         };
         let own = by_route(transition, &course, |route| {
             let (supplied, starting) =
-                (self.supplied_values(transition, &splicer, Some(route)), self.new_values(route, transition.target));
+                (self.own_values(transition, &splicer, route), self.new_values(route, transition.target));
             let last = if is_joint { self.stage(route) } else { swap(route) };
             rust!(#supplied #starting #last)
         });
@@ -226,8 +236,11 @@ impl<'a> Emitter<'_, 'a> {
     fn moved(&self, transition: &Transition) -> Vec<(FieldId, Ident)> {
         let Some(target) = transition.target else { return Vec::new() };
         let name = |field: FieldId| {
-            let actions = transition.actions.iter().filter_map(|action| self.chart.scope.code_of(action).next());
-            match actions.chain(target.expressions()).any(|code| code.fields.contains(&field)) {
+            let actions = transition.actions.iter().map(Action::code);
+            match actions
+                .chain(target.expressions())
+                .any(|code| code.fields.contains(&field) && !code.passed.contains(&field))
+            {
                 true => self.chart.scope.fields[field].syntax.name.clone(),
                 // Only a declared action uses it. Its bare name could hide one of the macro's variables.
                 false => local(&format!("moved_{}", self.chart.scope.fields[field].name)),
@@ -236,21 +249,33 @@ impl<'a> Emitter<'_, 'a> {
         target.moved.iter().map(|&field| (field, name(field))).collect()
     }
 
-    /// The values in a target's braces that only `route` uses, or else those that are not for one route alone.
-    fn supplied_values(&self, transition: &Transition, splicer: &Splicer, route: Option<&Route>) -> TokenStream {
-        let values = transition.target.into_iter().flat_map(|target| target.values.iter().enumerate());
-        let wanted = values.filter(|&(index, _)| {
-            let mut users =
-                transition.routes.iter().filter(|route| route.supplied.iter().any(|&(_, used)| used == index));
-            let only = users.next().filter(|_| users.next().is_none());
-            only.map(std::ptr::from_ref) == route.map(std::ptr::from_ref)
-        });
-        let supply = |(_, value): (_, &crate::model::Value)| {
+    /// The values that are computed before the routes part, each only if the route taken uses it.
+    fn early_values(&self, transition: &Transition, splicer: &Splicer, course: &Course) -> TokenStream {
+        let supply = |(index, value): (usize, &Value)| {
             let (name, ty) = (&self.names.values[value.field], &self.chart.scope.fields[value.field].syntax.ty);
             let value = splicer.value(&value.code);
-            rust!(let mut #name: #ty = #value;)
+            if transition.routes.iter().all(|route| route.uses_value(index)) {
+                return rust!(let mut #name: #ty = #value;);
+            }
+            let users = transition.routes.iter().enumerate().filter(|(_, route)| route.uses_value(index));
+            let (route, users) = (&course.route, users.map(|(position, _)| number(position)));
+            rust!(let #name: _fsm::Option<#ty> = match #route { #(#users)|* => _fsm::Some(#value), _ => _fsm::None };)
         };
-        wanted.map(supply).collect()
+        transition.values().take(transition.early_count()).map(supply).collect()
+    }
+
+    /// Statements that leave each value that `route` uses in its variable.
+    fn own_values(&self, transition: &Transition, splicer: &Splicer, route: &Route) -> TokenStream {
+        let supply = |(index, value): (usize, &Value)| {
+            let (name, ty) = (&self.names.values[value.field], &self.chart.scope.fields[value.field].syntax.ty);
+            if index >= transition.early_count() {
+                let value = splicer.value(&value.code);
+                return rust!(let mut #name: #ty = #value;);
+            }
+            let is_optional = transition.routes.iter().any(|route| !route.uses_value(index));
+            only_if(is_optional, || rust!(let _fsm::Some(mut #name) = #name else { _fsm::impossible() };))
+        };
+        transition.values().filter(|&(index, _)| route.uses_value(index)).map(supply).collect()
     }
 
     /// Statements that put each field that a route builds into its variable, if the target has not.

@@ -6,7 +6,7 @@ use super::Emitter;
 use super::method::{Method, Takes};
 use super::transition::Transition;
 use crate::emit::shared::number;
-use crate::model::{Condition, Route, Test, Way};
+use crate::model::{Condition, Needs, ROOT, Route, Way, sorted};
 
 impl Emitter<'_, '_> {
     /// The first leaf that a route leaves, and the first that it enters.
@@ -76,7 +76,7 @@ impl Emitter<'_, '_> {
     /// Whether the validator and the hooks let a transition happen.
     pub(super) fn permits(&self, from: &TokenStream, to: &TokenStream) -> TokenStream {
         let (Some(condition), Some(syntax)) = (&self.chart.validate, &self.chart.syntax.outer.validate) else {
-            return rust!(hooks.allow(context, #from, #to));
+            return rust!(_hooks.allow(_context, #from, #to));
         };
         self.call("permits", Takes::Check, rust!(#from, #to), || {
             let (patterns, values) = (&syntax.parameters, [rust!(from), rust!(to)]);
@@ -84,7 +84,7 @@ impl Emitter<'_, '_> {
             let body = rust! {
                 #(let #patterns = #values;)*
                 let is_valid: _fsm::bool = #is_valid;
-                is_valid && hooks.allow(context, from, to)
+                is_valid && _hooks.allow(_context, from, to)
             };
             Method::new("Whether `validate` and the hooks let a transition happen.", body)
                 .taking(rust!(from: #state, to: #state))
@@ -95,32 +95,14 @@ impl Emitter<'_, '_> {
     /// A guard that `can` may run before start-up, when it counts as true if the fields that it reads are missing.
     pub(super) fn guard(&self, condition: &Condition) -> TokenStream {
         let holds = self.splicer().condition(condition);
-        if !self.needs_start(condition) {
-            return holds;
+        let fields = sorted(Needs::of_condition(condition).fields().collect());
+        let owners = fields.iter().map(|&field| self.chart.scope.fields[field].owner);
+        if owners.filter(|&owner| owner != ROOT).any(|owner| self.chart.is_initial(owner)) {
+            let is_unstarted = self.is_unstarted();
+            return rust!((#is_unstarted || #holds));
         }
-        let is_unstarted = self.is_unstarted();
-        rust!((#is_unstarted || #holds))
-    }
-
-    fn needs_start(&self, condition: &Condition) -> bool {
-        let scope = &self.chart.scope;
-        let is_missing = |&field: &_| {
-            let owner = scope.fields[field].owner;
-            self.is_late(field) || owner != crate::model::ROOT && self.chart.is_initial(owner)
-        };
-        let (mut pending, mut seen) = (vec![condition], std::collections::BTreeSet::new());
-        while let Some(condition) = pending.pop() {
-            for test in condition.atoms() {
-                if test.code().is_some_and(|code| code.fields.iter().any(is_missing)) {
-                    return true;
-                }
-                if let Test::Declared(call) = test
-                    && seen.insert(call.id)
-                {
-                    pending.push(&scope.guards[call.id].condition);
-                }
-            }
-        }
-        false
+        let late = fields.into_iter().filter(|&field| self.is_late(field));
+        let late: Vec<_> = late.map(|field| self.member_name(field)).collect();
+        if late.is_empty() { holds } else { rust!((#(self.fields.#late.is_none() ||)* #holds)) }
     }
 }

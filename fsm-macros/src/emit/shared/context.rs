@@ -123,17 +123,23 @@ impl<'a> Context<'a> {
                     let place = self.declared[index].ty.span();
                     let member = syn::Index { span: place, ..member };
                     let reference =
-                        if count == 1 { rust_at!(place, &*context) } else { rust_at!(place, &context.#member) };
+                        if count == 1 { rust_at!(place, &*_context) } else { rust_at!(place, &_context.#member) };
                     rust_at!(place, _fsm::by_value(#reference))
                 }
-                (1, true) => rust!(&mut *context),
-                (1, false) => rust!(*context),
-                (_, true) => rust!(&mut *context.#member),
-                (_, false) => rust!(context.#member),
+                (1, true) => rust!(&mut *_context),
+                (1, false) => rust!(*_context),
+                (_, true) => rust!(&mut *_context.#member),
+                (_, false) => rust!(_context.#member),
             };
             rust!(#[allow(unused_variables)] let #name = #value;)
         };
         indices.iter().map(bind).collect()
+    }
+
+    /// Statements that turn those of the parameters in view that are `&mut` into `&`.
+    pub fn share(&self, indices: &[usize]) -> TokenStream {
+        let names = indices.iter().filter(|&&index| self.is_mutable(index)).map(|&index| &self.declared[index].name);
+        rust!(#(let #names = &*#names;)*)
     }
 
     fn is_mutable(&self, index: usize) -> bool {

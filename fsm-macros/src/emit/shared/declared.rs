@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::splice::raises;
 use super::{Splicer, doc};
-use crate::model::{Code, FieldId, Start};
+use crate::model::{Code, FieldId, Needs, ROOT, Start};
 use crate::syntax::ast::Definition;
 
 impl Splicer<'_, '_> {
@@ -14,20 +14,20 @@ impl Splicer<'_, '_> {
         for (id, guard) in shared.scope.guards.entries() {
             let (head, parameters) =
                 (self.head(guard.syntax, "guard", None, &shared.guards[id]), parameters(guard.syntax));
-            let context = shared.context.declared(&guard.context);
-            let (fields, formula) = (self.guard_fields(&guard.condition), self.formula(&guard.condition));
-            functions.extend(rust!(#head(&self, #parameters #context) -> _fsm::bool { #fields #formula }));
+            let needs = self.needs(&Needs::of_condition(&guard.condition), &rust!(&));
+            let (machine, formula) = (guard.tests_states.then(|| rust!(&self,)), self.formula(&guard.condition));
+            functions.extend(rust!(#head(#machine #parameters #needs) -> _fsm::bool { #formula }));
         }
         for (id, action) in shared.scope.actions.entries() {
             let Some(code) = &action.code else { continue };
             let head = self.head(action.syntax, "action", shared.asyncness(), &shared.actions[id]);
-            let (parameters, needs, body) = (parameters(action.syntax), self.needs(code), self.rewritten(code));
+            let (parameters, needs, body) = (parameters(action.syntax), self.code_needs(code), self.rewritten(code));
             functions.extend(rust!(#head(#parameters #needs) { #body; }));
         }
         for (id, field) in shared.scope.fields.entries() {
             let (Start::Value(code), Some(function)) = (&field.start, &shared.starts[id]) else { continue };
             let (about, ty) = (doc(format_args!("The starting value of `{}`.", field.name)), &field.syntax.ty);
-            let (needs, value) = (self.needs(code), code.fragment);
+            let (needs, value) = (self.code_needs(code), self.rewritten(code));
             let constness = self.is_constant(id).then(|| rust!(const));
             functions.extend(rust!(#about #[inline] #constness fn #function(#needs) -> #ty { #value }));
         }
@@ -38,8 +38,12 @@ impl Splicer<'_, '_> {
     pub fn starting_value(&self, field: FieldId) -> TokenStream {
         let ty = &self.shared.scope.fields[field].syntax.ty;
         match (&self.shared.scope.fields[field].start, &self.shared.starts[field]) {
-            (Start::Value(code), Some(function)) => self.call(function, None, code),
-            (Start::Nested, _) => quote::quote_spanned!(syn::spanned::Spanned::span(ty)=> <#ty>::unstarted()),
+            (Start::Value(code), Some(function)) => self.call(function, code),
+            (Start::Nested, _) if self.shared.scope.fields[field].owner == ROOT => {
+                quote::quote_spanned!(syn::spanned::Spanned::span(ty)=> <#ty>::unstarted())
+            }
+            // So that the state's `enter` hook can read its fields.
+            (Start::Nested, _) => quote::quote_spanned!(super::span_of_use(ty)=> <#ty as _fsm::Default>::default()),
             // An error says so already.
             _ => rust!(_fsm::missing()),
         }
@@ -48,7 +52,12 @@ impl Splicer<'_, '_> {
     /// Whether a `const fn` can compute a field's starting value.
     pub fn is_constant(&self, field: FieldId) -> bool {
         match &self.shared.scope.fields[field].start {
-            Start::Value(code) => code.fields.is_empty() && code.context.is_empty() && code.fragment.is_plain_data(),
+            Start::Value(code) => {
+                code.fields.is_empty()
+                    && code.context.is_empty()
+                    && code.inserts.is_empty()
+                    && code.fragment.is_plain_data()
+            }
             Start::Nested => true,
             Start::Missing => false,
         }
@@ -69,12 +78,18 @@ impl Splicer<'_, '_> {
     }
 
     /// The context comes late so that the arguments before it can still use it.
-    fn needs(&self, code: &Code) -> TokenStream {
-        let fields = code.fields.iter().map(|&field| self.shared.scope.fields[field].syntax);
-        let (names, types): (Vec<_>, Vec<_>) = fields.map(|field| (&field.name, &field.ty)).unzip();
-        let context = self.shared.context.declared(&code.context);
+    fn needs(&self, needs: &Needs, borrow: &TokenStream) -> TokenStream {
+        let named = needs.named.iter().map(|&field| self.variable(field, false));
+        let names = named.chain(needs.passed.iter().map(|&field| self.variable(field, true)));
+        let types = needs.fields().map(|field| &self.shared.scope.fields[field].syntax.ty);
+        let context = self.shared.context.declared(&needs.context);
+        rust!(#(#[allow(unused_variables, clippy::ptr_arg, clippy::trivially_copy_pass_by_ref)] #names: #borrow #types,)* #context)
+    }
+
+    fn code_needs(&self, code: &Code) -> TokenStream {
+        let needs = self.needs(&Needs::of([code]), &rust!(&mut));
         let queue = self.shared.queue.iter().filter(|_| raises(code)).map(|queue| &queue.ty);
-        rust!(#(#[allow(unused_variables, clippy::ptr_arg)] #names: &mut #types,)* #context #(raised: &mut #queue)*)
+        rust!(#needs #(raised: &mut #queue)*)
     }
 }
 

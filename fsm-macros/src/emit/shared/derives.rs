@@ -28,7 +28,11 @@ impl<'a> Derives<'a> {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.paths.iter().any(|path| is_named(path, name))
+        self.find(name).is_some()
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Path> {
+        self.paths.iter().find(|path| is_named(path, name))
     }
 
     /// The attributes, without the derives in `implemented`, and with the standard ones in `added`.

@@ -1,6 +1,6 @@
 //! The machine's generic parameters, on the types that go with it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{GenericArgument, GenericParam, Generics, PathArguments, Token, TypeParamBound, WherePredicate};
@@ -52,6 +52,20 @@ fn narrow_bounds(bounds: &mut Punctuated<TypeParamBound, Token![+]>, stands: &dy
         }
     }
     *bounds = bounds.iter().filter(|bound| stands(bound)).cloned().collect();
+}
+
+/// A type with `owner` in place of each `Self`, for use where `Self` is something else.
+pub fn with_self_as(owner: &TokenStream, ty: TokenStream) -> TokenStream {
+    let replace = |tree| match tree {
+        TokenTree::Ident(word) if word == "Self" => owner.clone(),
+        TokenTree::Group(group) => {
+            let mut copy = Group::new(group.delimiter(), with_self_as(owner, group.stream()));
+            copy.set_span(group.span());
+            copy.into_token_stream()
+        }
+        other => other.into_token_stream(),
+    };
+    ty.into_iter().map(replace).collect()
 }
 
 /// A type that uses every parameter and owns none, if one is needed.

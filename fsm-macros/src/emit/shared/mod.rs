@@ -3,6 +3,7 @@
 mod context;
 mod declared;
 mod derives;
+mod format;
 mod generics;
 mod names;
 mod nested;
@@ -14,7 +15,7 @@ use syn::{Attribute, Lifetime};
 
 pub use self::context::Context;
 pub use self::derives::Derives;
-pub use self::generics::{marker, narrowed};
+pub use self::generics::{marker, narrowed, with_self_as};
 pub use self::names::{Names, accessor_names, generated, local, snake};
 pub use self::nested::span_of_use;
 pub use self::splice::{Access, Splicer, Storage, with_comma};
@@ -32,6 +33,8 @@ pub struct Shared<'s, 'a> {
     pub lifetimes: Vec<Lifetime>,
     /// `None` if nothing can be raised.
     pub queue: Option<Queue>,
+    /// The names of the types that one call of the macro declares.
+    types: &'s Names,
     guards: List<GuardId, Ident>,
     actions: List<ActionId, Ident>,
     starts: List<FieldId, Option<Ident>>,
@@ -46,7 +49,7 @@ pub struct Queue {
 }
 
 impl<'s, 'a> Shared<'s, 'a> {
-    pub fn new(scope: &'s Scope<'a>, lifetimes: Vec<Lifetime>) -> Self {
+    pub fn new(scope: &'s Scope<'a>, lifetimes: Vec<Lifetime>, types: &'s Names) -> Self {
         // The accessors of a field such as `_lock` look like private methods.
         let own_fields = scope.fields.iter().filter(|field| field.owner == ROOT);
         let methods = Names::without(own_fields.flat_map(|field| accessor_names(&field.name)));
@@ -59,6 +62,7 @@ impl<'s, 'a> Shared<'s, 'a> {
             },
             lifetimes,
             queue: None,
+            types,
             guards: scope.guards.map(|_, guard| methods.private(&snake(&guard.syntax.name))),
             actions: scope.actions.map(|_, action| methods.private(&snake(&action.syntax.name))),
             starts: scope.fields.map(|_, field| {
@@ -112,10 +116,12 @@ impl<'s, 'a> Shared<'s, 'a> {
         }
     }
 
-    /// The name of a type that goes with this machine or tree, such as `DoorState`.
+    /// A new name for a type that goes with this machine or tree, such as `DoorState`.
     pub fn type_name(&self, prefix: &str, suffix: &str) -> Ident {
         let name = crate::syntax::name_of(&self.scope.header.name);
-        Ident::new(&format!("{prefix}{name}{suffix}"), Span::call_site())
+        let mut name = self.types.fresh(&format!("{prefix}{name}{suffix}"));
+        name.set_span(Span::call_site());
+        name
     }
 }
 

@@ -6,8 +6,8 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree
 use quote::ToTokens;
 
 use super::{Shared, local};
-use crate::model::{Action, Call, Code, Condition, FieldId, Length, StateId, Test};
-use crate::syntax::{Formula, macro_arguments};
+use crate::model::{Action, Call, Code, Condition, Declared, FieldId, Insert, Length, Needs, StateId, Test};
+use crate::syntax::{Formula, name_of, words_of};
 
 /// Where a machine or tree keeps its fields.
 pub trait Storage {
@@ -35,16 +35,15 @@ pub struct Splicer<'s, 'a> {
 impl Splicer<'_, '_> {
     /// Statements that run the actions in order.
     pub fn actions(&self, actions: &[Action]) -> TokenStream {
-        let run = |action: &Action| match action {
-            Action::Declared(call) => self.declared_action(call),
-            Action::Rust(code) => {
-                let (names, body) = (self.names(code, Access::Write), self.rewritten(code));
-                let body = self.bounded(code, rust!(#body;), true);
-                let end = code.fragment.may_return.then(|| rust!(;));
-                // After a bare `process::exit(0)`, rustc would call the rest of the rule unreachable.
-                let maybe = (code.fragment.may_diverge && end.is_none()).then(|| rust!(if true));
-                rust!(#maybe { #names #body #end })
-            }
+        let run = |action: &Action| {
+            let code = action.code();
+            let (names, body) = (self.names(code, Access::Write), self.rewritten(code));
+            let body = self.bounded(code, rust!(#body;), true);
+            let end = code.fragment.may_return.then(|| rust!(;));
+            // After a bare `process::exit(0)`, rustc would call the rest of the rule unreachable.
+            let may_diverge = code.fragment.may_diverge && matches!(action, Action::Rust(_));
+            let maybe = (may_diverge && end.is_none()).then(|| rust!(if true));
+            rust!(#maybe { #names #body #end })
         };
         actions.iter().map(run).collect()
     }
@@ -70,78 +69,99 @@ impl Splicer<'_, '_> {
 
     /// An expression for a guard without `let`.
     pub fn condition(&self, condition: &Condition) -> TokenStream {
-        let context = self.shared.context.bind(&self.shared.scope.context_of(condition));
-        let (fields, formula) = (self.guard_fields(condition), self.formula(condition));
-        if context.is_empty() && fields.is_empty() {
-            parenthesised(condition, &formula)
-        } else {
-            rust!({ #context #fields #formula })
-        }
+        let (names, formula) = (self.bind(&Needs::of_condition(condition), Access::Read), self.formula(condition));
+        if names.is_empty() { parenthesised(condition, &formula) } else { rust!({ #names #formula }) }
     }
 
     /// A statement that runs `then` if the guard holds, with what its `let`s bind in view.
-    pub fn if_holds(&self, condition: &Condition, then: TokenStream) -> TokenStream {
-        let binds = |part: &Condition| matches!(part, Formula::Atom(Test::Let(..)));
-        if !condition.conjuncts().iter().any(binds) {
+    /// The context parameters in `shared` are only lent to it as `&`.
+    pub fn if_holds(&self, condition: &Condition, shared: &[usize], then: TokenStream) -> TokenStream {
+        let patterns = condition.atoms().into_iter().filter_map(|test| match test {
+            Test::Let(pattern, _) => Some(*pattern),
+            _ => None,
+        });
+        let patterns: Vec<_> = patterns.collect();
+        if patterns.is_empty() {
             let condition = self.condition(condition);
             return rust!(if #condition { #then });
         }
+        let mut bindings: Vec<&Ident> = Vec::new();
+        for binding in patterns.iter().flat_map(|pattern| &pattern.bindings) {
+            bindings.retain(|earlier| *earlier != binding);
+            bindings.push(binding);
+        }
         // Let chains would need edition 2024 in the user's crate.
-        let nested = condition.conjuncts().iter().rev().fold(then, |then, part| {
+        let found = rust!(break 'guard _fsm::Some((#(#bindings,)*)););
+        let tests = condition.conjuncts().iter().rev().fold(found, |then, part| {
             let test = self.formula(part);
-            let test = if binds(part) { test } else { parenthesised(part, &test) };
+            let test = if matches!(part, Formula::Atom(Test::Let(..))) { test } else { parenthesised(part, &test) };
             rust!(if #test { #then })
         });
-        let context = self.shared.context.bind(&self.shared.scope.context_of(condition));
-        let fields = self.guard_fields(condition);
-        rust!({ #context #fields #nested })
+        let tested = Vec::from_iter(condition.atoms().into_iter().filter_map(Test::code));
+        let is_tested = |binding: &&&Ident| tested.iter().any(|code| code.fragment.mentions(&name_of(binding)));
+        let used = bindings.iter().filter(is_tested);
+        let has_mut = patterns.iter().any(|pattern| words_of(pattern.tokens.clone()).iter().any(|word| word == "mut"));
+        let mutability = has_mut.then(|| rust!(mut));
+        let rebound = bindings.iter().map(|binding| rust!(#mutability #binding));
+        let (names, shared) =
+            (self.bind(&Needs::of_condition(condition), Access::Read), self.shared.context.share(shared));
+        // The bindings leave the guard's statement, so that its temporaries, such as a lock, are dropped first.
+        rust!({
+            #names
+            #shared
+            #[allow(unused_mut)]
+            let bound = 'guard: { #tests _fsm::None };
+            if let _fsm::Some(bound) = bound {
+                #[allow(unused_mut)]
+                let (#(#rebound,)*) = bound;
+                #(let _ = &#used;)*
+                #then
+            }
+        })
     }
 
-    /// Statements that bring into view the context parameters and fields that `code` mentions.
+    /// Statements that bring into view the context parameters and fields that `code` needs.
     pub fn names(&self, code: &Code, access: Access) -> TokenStream {
-        let context = self.shared.context.bind(&code.context);
-        let fields = self.storage.bind(&self.stored(code.fields.iter().copied()), access);
+        self.bind(&Needs::of([code]), access)
+    }
+
+    fn bind(&self, needs: &Needs, access: Access) -> TokenStream {
+        let stored = |fields: &[FieldId], is_passed| {
+            let stored = fields.iter().filter(|&field| self.owned.iter().all(|(owned, _)| owned != field));
+            Vec::from_iter(stored.map(|&field| (field, self.variable(field, is_passed))))
+        };
+        let (context, named, passed) =
+            (self.shared.context.bind(&needs.context), stored(&needs.named, false), stored(&needs.passed, true));
+        // One pattern cannot name a field twice, and two cannot both borrow its state to change it.
+        let fields = match access {
+            Access::Read => TokenStream::from_iter([named, passed].map(|fields| self.storage.bind(&fields, access))),
+            Access::Write => self.storage.bind(&[named, passed].concat(), access),
+        };
         rust!(#context #fields)
     }
 
-    /// A call of a function from `declared.rs` whose `body` needs fields and context, after the user's `arguments`.
-    pub(super) fn call(&self, function: &Ident, arguments: Option<(&Code, TokenStream)>, body: &Code) -> TokenStream {
-        let (written, arguments) = arguments.unzip();
-        let (mut context, mut fields) = (body.context.clone(), Vec::new());
-        if let Some(written) = written {
-            context.extend(written.context.iter().filter(|index| !body.context.contains(index)));
-            fields = self.stored(written.fields.iter().copied());
-        }
-        let passed = body.fields.iter().map(|&field| {
-            if let Some((_, name)) = self.owned.iter().find(|(owned, _)| *owned == field) {
-                return rust!(&mut #name);
-            }
-            // A binding of the rule may hide the field's own name here.
-            let place = fields.iter().position(|(bound, _)| *bound == field).unwrap_or_else(|| {
-                fields.push((field, local(&format!("field_{}", self.shared.scope.fields[field].name))));
-                fields.len() - 1
-            });
-            fields[place].1.to_token_stream()
+    /// The variable that refers to a field. If that is only passed on, a binding may have taken its own name.
+    pub fn variable(&self, field: FieldId, is_passed: bool) -> Ident {
+        let field = &self.shared.scope.fields[field];
+        if is_passed { local(&format!("field_{}", field.name)) } else { field.syntax.name.clone() }
+    }
+
+    /// The arguments for what a function from `declared.rs` `needs`, where the fields in `passed` are only passed on.
+    pub(super) fn pass(&self, needs: &Needs, passed: &[FieldId]) -> TokenStream {
+        let fields = needs.fields().map(|field| match self.owned.iter().find(|(owned, _)| *owned == field) {
+            Some((_, name)) => rust!(&mut #name),
+            None => self.variable(field, passed.contains(&field)).into_token_stream(),
         });
-        let passed: Vec<TokenStream> = passed.collect();
-        let (context, fields) = (self.shared.context.bind(&context), self.storage.bind(&fields, Access::Write));
-        let (needed, raised) = (self.shared.context.arguments(&body.context), raises(body).then(|| rust!(raised)));
-        block(&rust!(#context #fields), rust!(Self::#function(#arguments #(#passed,)* #needed #raised)))
+        let context = self.shared.context.arguments(&needs.context);
+        rust!(#(#fields,)* #context)
     }
 
-    fn declared_action(&self, call: &Call<crate::model::ActionId>) -> TokenStream {
-        let Some(body) = &self.shared.scope.actions[call.id].code else { return TokenStream::new() };
-        let function = called(&self.shared.actions[call.id], call.name);
-        let run = self.call(&function, Some((&call.code, self.arguments(call))), body);
-        let wait = self.shared.wait();
-        let run = self.bounded(&call.code, rust!(#run #wait), true);
-        rust!(#run;)
-    }
-
-    /// The arguments of a call, each followed by a comma.
-    fn arguments<I>(&self, call: &Call<I>) -> TokenStream {
-        let written = call.arguments.map(Group::stream).unwrap_or_default();
-        with_comma(if raises(&call.code) { self.with_raises(written) } else { written })
+    /// A call of a function that takes only what `body` needs.
+    pub(super) fn call(&self, function: &Ident, body: &Code) -> TokenStream {
+        let needs = Needs::of([body]);
+        let passing = Needs { named: Vec::new(), passed: body.fields.clone(), context: body.context.clone() };
+        let arguments = self.pass(&needs, &body.fields);
+        block(&self.bind(&passing, Access::Write), rust!(Self::#function(#arguments)))
     }
 
     pub(super) fn formula(&self, condition: &Condition) -> TokenStream {
@@ -169,31 +189,14 @@ impl Splicer<'_, '_> {
                 rust_at!(place_of(inner), !#operand)
             }
             Formula::Atom(Test::In(state, name)) => self.storage.is_in(*state, name),
-            Formula::Atom(Test::Declared(call)) => {
-                let (function, arguments) = (called(&self.shared.guards[call.id], call.name), self.arguments(call));
-                let context = self.shared.context.arguments(&self.shared.scope.guards[call.id].context);
-                self.bounded(&call.code, rust!(self.#function(#arguments #context)), false)
+            Formula::Atom(Test::Declared(Call { code, .. }) | Test::Rust(code)) => {
+                self.bounded(code, self.rewritten(code), false)
             }
-            Formula::Atom(Test::Rust(code)) => self.bounded(code, self.rewritten(code), false),
             Formula::Atom(Test::Let(pattern, code)) => {
                 let value = self.bounded(code, self.rewritten(code), false);
                 rust!(let #pattern = #value)
             }
         }
-    }
-
-    pub(super) fn guard_fields(&self, condition: &Condition) -> TokenStream {
-        let mentioned = condition.atoms().into_iter().filter_map(Test::code).flat_map(|code| &code.fields);
-        let mut fields: Vec<FieldId> = mentioned.copied().collect();
-        fields.sort_unstable();
-        fields.dedup();
-        self.storage.bind(&self.stored(fields.into_iter()), Access::Read)
-    }
-
-    /// Those of `fields` that are not local variables, with the user's names.
-    fn stored(&self, fields: impl Iterator<Item = FieldId>) -> Vec<(FieldId, Ident)> {
-        let stored = fields.filter(|field| self.owned.iter().all(|(owned, _)| owned != field));
-        stored.map(|field| (field, self.shared.scope.fields[field].syntax.name.clone())).collect()
     }
 
     /// Keeps a `return` in `code` from ending more than `body`.
@@ -210,36 +213,69 @@ impl Splicer<'_, '_> {
         }
     }
 
-    /// The fragment's tokens, with each `raise!` written out.
+    /// The fragment's tokens, with each `raise!` and each call of a declared guard or action written out.
     pub fn rewritten(&self, code: &Code) -> TokenStream {
         let tokens = code.fragment.to_token_stream();
-        if raises(code) { self.with_raises(tokens) } else { tokens }
+        if code.inserts.is_empty() { tokens } else { self.rewrite(code, tokens, &mut 0) }
     }
 
-    fn with_raises(&self, tokens: TokenStream) -> TokenStream {
-        let Some(queue) = &self.shared.queue else { return tokens };
-        let (trees, event): (Vec<TokenTree>, _) = (tokens.into_iter().collect(), &queue.event);
-        let (mut rest, mut rewritten) = (trees.as_slice(), TokenStream::new());
-        while let [tree, tail @ ..] = rest {
-            match (tree, macro_arguments(rest)) {
-                (TokenTree::Ident(name), Some(arguments)) if name == "raise" => {
-                    let variant = self.with_raises(arguments.stream());
-                    let set = called(event, name);
-                    let path = quote::quote_spanned!(name.span()=> #set::);
-                    rewritten.extend(rust_at!(name.span(), raised.raise(#path #variant)));
-                    rest = &rest[3..];
-                    continue;
-                }
-                (TokenTree::Group(group), _) => {
-                    let mut copy = Group::new(group.delimiter(), self.with_raises(group.stream()));
+    /// `position` counts the identifiers so far.
+    fn rewrite(&self, code: &Code, tokens: TokenStream, position: &mut usize) -> TokenStream {
+        let mut trees = tokens.into_iter();
+        let mut rewritten = TokenStream::new();
+        while let Some(tree) = trees.next() {
+            let name = match tree {
+                TokenTree::Ident(name) => name,
+                TokenTree::Group(group) => {
+                    let mut copy = Group::new(group.delimiter(), self.rewrite(code, group.stream(), position));
                     copy.set_span(group.span());
                     copy.to_tokens(&mut rewritten);
+                    continue;
                 }
-                _ => tree.to_tokens(&mut rewritten),
-            }
-            rest = tail;
+                other => {
+                    other.to_tokens(&mut rewritten);
+                    continue;
+                }
+            };
+            let insert = code.inserts.binary_search_by_key(position, |&(position, _)| position);
+            *position += 1;
+            let mut arguments = |skipped| match trees.nth(skipped) {
+                Some(TokenTree::Group(group)) => self.rewrite(code, group.stream(), position),
+                _ => TokenStream::new(),
+            };
+            rewritten.extend(match insert.map(|index| code.inserts[index].1) {
+                Ok(Insert::Raise) => self.raise(&name, &arguments(1)),
+                Ok(Insert::Call { callee, has_arguments }) => {
+                    let arguments = if has_arguments { with_comma(arguments(0)) } else { TokenStream::new() };
+                    self.declared_call(code, callee, &name, &arguments)
+                }
+                Err(_) => name.into_token_stream(),
+            });
         }
         rewritten
+    }
+
+    fn raise(&self, keyword: &Ident, variant: &TokenStream) -> TokenStream {
+        let set = self.shared.queue.as_ref().map(|queue| called(&queue.event, keyword));
+        let path = quote::quote_spanned!(keyword.span()=> #set::);
+        rust_at!(keyword.span(), raised.raise(#path #variant))
+    }
+
+    fn declared_call(&self, caller: &Code, callee: Declared, name: &Ident, arguments: &TokenStream) -> TokenStream {
+        let scope = self.shared.scope;
+        let needs = self.pass(&scope.needs(callee), &caller.passed);
+        match callee {
+            Declared::Guard(id) => {
+                let function = called(&self.shared.guards[id], name);
+                let machine = scope.guards[id].tests_states.then(|| rust!(self,));
+                rust_at!(name.span(), Self::#function(#machine #arguments #needs))
+            }
+            Declared::Action(id) => {
+                let (function, wait) = (called(&self.shared.actions[id], name), self.shared.wait());
+                let raised = scope.actions[id].code.iter().any(raises).then(|| rust!(raised));
+                rust_at!(name.span(), Self::#function(#arguments #needs #raised) #wait)
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 use super::Emitter;
-use crate::emit::shared::{Access, Names, Storage, doc, generated, local, span_of_use};
+use crate::emit::shared::{Access, Names, Storage, doc, generated, local, number, span_of_use};
 use crate::model::tree::{Kind, NodeId};
 use crate::model::{FieldId, ROOT, Start};
 use crate::syntax::text_of;
@@ -23,11 +23,14 @@ impl Emitter<'_, '_> {
             .then(|| {
                 let (name, about) = (&self.names.start, doc("Computes the starting values that are missing."));
                 let head = self.private_method(name, &TokenStream::new());
-                (rust!(self.#name(context);), rust!(#about #head { #fill }))
+                (rust!(self.#name(_context);), rust!(#about #head { #fill }))
             })
             .unzip();
         let frame = self.plan.nodes[ROOT].takes_frame.then(|| rust!(let frame = &mut _fsm::Frame::new(dt);));
         let (cooldowns, uses, tick) = (self.cooldowns(), self.end_frames(), self.tick(ROOT));
+        let (before, after) = self.note_pace().unzip();
+        let pace = &self.names.pace;
+        let rest = self.has_timed_nodes().then(|| rust!(self.#pace = _fsm::Pace::NEW;));
         let (constructors, accessors) = (self.constructors(), self.accessors());
         rust! {
             #constructors
@@ -35,25 +38,25 @@ impl Emitter<'_, '_> {
             /// Gives the fields their starting values, if they have none yet. `update` does so too.
             #[inline]
             #visibility fn start #generics(&mut self, #parameters) {
-                let context = #packed;
+                let _context = #packed;
                 #start
             }
 
             /// Runs one frame that lasts `dt`. A tree that has finished starts afresh.
             #[inline]
             #visibility fn update #generics(&mut self, #parameters dt: #time) -> _fsm::Status {
-                let context = #packed;
-                #start #cooldowns #frame
+                let _context = #packed;
+                #start #cooldowns #frame #before
                 let status = #tick;
-                #uses
+                #after #uses
                 status
             }
 
             /// Halts whatever is running, so that the next update starts afresh.
             #[inline]
             #visibility fn stop #generics(&mut self, #parameters) {
-                let context = #packed;
-                #stop
+                let _context = #packed;
+                #stop #rest
             }
 
             /// Whether the last update gave `Running`, and the tree has not been stopped since.
@@ -103,7 +106,7 @@ impl Emitter<'_, '_> {
             self.members().into_iter().map(|own| (own.name, own.unstarted)).unzip();
         let same_ticks = self.uses().filter_map(|(_, ty)| self.shared.same_tick(ty));
 
-        let needs_context = self.plan.needs_context();
+        let needs_context = self.tree.scope.needs_context();
         let (fill, prepare) = (self.fill(self.own_fields().filter(|&id| !needs_context[id])), &self.names.prepare);
         let prepared = (!fill.is_empty()).then(|| {
             rust! {
@@ -165,13 +168,17 @@ impl Emitter<'_, '_> {
         let uses = self.end_frames();
         let rest = rust!(#cooldowns #uses);
         let rest = (!rest.is_empty()).then(|| rust!(#[inline] fn rest(&mut self, dt: impl _fsm::Time) { #rest }));
+        let (parameters, deadline) = (number(self.tree.scope.header.context.len()), self.deadline());
         let nested = rust! {
             type Update = _fsm::Status;
+            type Parameters = [(); #parameters];
             const TICK_NANOS: ::core::primitive::u64 = #tick;
             #[inline]
             fn status(&self, update: _fsm::Status) -> _fsm::Status { update }
             #[inline]
             fn has_finished(&self) -> _fsm::bool { false }
+            #[inline]
+            fn deadline(&self) -> _fsm::Option<_fsm::Span> { #deadline }
             #rest
         };
         let rows = self.tree.nodes.ids().map(|id| self.row(id));
@@ -187,7 +194,8 @@ impl Emitter<'_, '_> {
         };
         let nested = self.implementation(Some(rust!(Nested)), &nested);
         let charted = self.implementation(Some(rust!(Charted)), &charted);
-        rust!(#default #nested #charted)
+        let format = self.shared.format_impl(&self.tree.scope.header.generics, &TokenStream::new());
+        rust!(#default #nested #charted #format)
     }
 
     /// A node as the runtime's `StateInfo` reads it.

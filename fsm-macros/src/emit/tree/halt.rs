@@ -74,7 +74,7 @@ impl Emitter<'_, '_> {
             (&self.names.tracks[track].running, &self.names.tracks[track].halt, self.position(ROOT));
         let by = self.halts_take_a_node().then(|| rust!(, #by));
         if self.plan.tracks[track].needs_halting() {
-            rust!(self.#halt(context #by);)
+            rust!(self.#halt(_context #by);)
         } else {
             rust!(self.#running = #idle;)
         }

@@ -27,6 +27,7 @@ pub enum Of {
     Wait(NodeId),
     Node(NodeId),
     Field(FieldId),
+    /// It says nothing about the tree's progress, and is not saved.
     Generics,
 }
 
@@ -46,7 +47,7 @@ impl Emitter<'_, '_> {
             self.members().into_iter().map(|Member { name, attributes, ty, .. }| rust!(#attributes #name: #ty));
         // An error says so already if it derives serde's traits.
         let passed = self.shared.passed(&attributes.passed, false);
-        let own = Derives::new(&passed).attributes(&["Default", "Serialize", "Deserialize"], &[], runtime);
+        let own = Derives::new(&passed).attributes(&["Default", "Format", "Serialize", "Deserialize"], &[], runtime);
         let nodes = self.node_enum();
         rust! {
             #about #own
@@ -114,6 +115,8 @@ impl Emitter<'_, '_> {
             };
             members.push(Member { of: Of::Field(id), name: &self.names.fields[id], attributes, ty, unstarted });
         }
+        let pace = self.has_timed_nodes().then(|| (rust!(#runtime::Pace), rust!(_fsm::Pace::NEW)));
+        members.extend(pace.map(|pace| member(Of::Generics, &self.names.pace, "Whether a new round is due.", pace)));
         let marker = marker(&self.tree.scope.header.generics, runtime).map(|ty| (ty, rust!(_fsm::PhantomData)));
         members.extend(marker.map(|marker| member(Of::Generics, &self.names.marker, "Uses every parameter.", marker)));
         members

@@ -1,6 +1,7 @@
 //! A behaviour tree as a struct, with one private method for each node.
 
 mod api;
+mod deadline;
 mod halt;
 mod layout;
 mod names;
@@ -10,7 +11,7 @@ mod saving;
 use proc_macro2::{Ident, TokenStream};
 
 use self::names::TreeNames;
-use super::shared::{Shared, Splicer};
+use super::shared::{Names, Shared, Splicer};
 use crate::model::tree::{NodeId, Tree};
 use crate::model::{FieldId, List};
 use crate::plan::tree::Plan;
@@ -24,8 +25,8 @@ struct Emitter<'t, 'a> {
     is_optional: List<FieldId, bool>,
 }
 
-pub fn tree(plan: &Plan) -> TokenStream {
-    let shared = Shared::new(&plan.tree.scope, Vec::new());
+pub fn tree(plan: &Plan, types: &Names) -> TokenStream {
+    let shared = Shared::new(&plan.tree.scope, Vec::new(), types);
     let names = TreeNames::new(plan, &shared);
     let mut emitter = Emitter { tree: plan.tree, plan, shared, names, is_optional: List::default() };
     emitter.is_optional = emitter.optional_fields();
@@ -61,7 +62,7 @@ impl<'a> Emitter<'_, 'a> {
     /// The start of a private method, with `more` parameters after the context.
     fn private_method(&self, name: &Ident, more: &TokenStream) -> TokenStream {
         let (generics, context) = (self.context_generics(), &self.shared.context.ty);
-        rust!(#[inline] fn #name #generics(&mut self, context: &mut #context #more))
+        rust!(#[inline] fn #name #generics(&mut self, _context: &mut #context #more))
     }
 
     /// A node as a value. The tree's own stands for none.

@@ -19,6 +19,7 @@ pub struct TreeNames {
     pub fields: List<FieldId, Ident>,
     pub tracks: Vec<TrackNames>,
     pub marker: Ident,
+    pub pace: Ident,
     /// The methods that compute the starting values that need no context, and all of them.
     pub prepare: Ident,
     pub start: Ident,
@@ -52,6 +53,7 @@ impl TreeNames {
             slots: stems.map(|_, stem| members.fresh(stem)),
             fields,
             marker: members.fresh("marker"),
+            pace: members.fresh("pace"),
             prepare: shared.methods.private("prepare"),
             start: shared.methods.private("start"),
         }

@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
                 let guard = self.splicer().condition(guard);
                 rust!(if #guard { _fsm::Status::Success } else { _fsm::Status::Failure })
             }
-            _ => rust!(self.#method(context #dt #frame)),
+            _ => rust!(self.#method(_context #dt #frame)),
         }
     }
 
@@ -243,7 +243,7 @@ impl Emitter<'_, '_> {
         let (Kind::Use { ty, arguments }, slot) = (&self.tree.nodes[id].kind, &self.names.slots[id]) else {
             return TokenStream::new();
         };
-        let (context, call) = (&self.shared.context, self.shared.call_nested(ty, method, arguments.as_ref()));
+        let (context, call) = (&self.shared.context, self.splicer().call_nested(ty, method, arguments.as_ref()));
         let names = match arguments {
             Some(code) => self.splicer().names(code, Access::Write),
             None => context.bind(&context.all()),

@@ -53,7 +53,7 @@ impl Emitter<'_, '_> {
     fn part_types(&self) -> TokenStream {
         let (storage, deferred) = (&self.names.storage, &self.names.deferred);
         let (event, queue) = match self.plan.defers {
-            true => (rust!(#deferred), self.chart.header().options.queue()),
+            true => (rust!(#deferred), self.chart.queues.deferred),
             false => (rust!(_snapshot::NoEvent), 0),
         };
         let depth = if self.chart.has_memory() { self.chart.revert_depth() } else { 0 };

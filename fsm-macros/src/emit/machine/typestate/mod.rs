@@ -23,8 +23,6 @@ struct Typed<'t, 'a> {
     runs_in: Ident,
     accessors: Accessors,
     methods: List<EventId, Ident>,
-    /// The names of the enums of ends.
-    enums: Names,
 }
 
 /// Code, sorted by whether the user's module can name it.
@@ -69,7 +67,6 @@ impl<'t, 'a> Typed<'t, 'a> {
             runs_in: emitter.shared.methods.private("runs_in"),
             accessors,
             methods,
-            enums: Names::default(),
         }
     }
 

@@ -1,12 +1,12 @@
 //! The calls that make a typed handle or move it on. Each runs the plain machine, and gives its new state a type.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use syn::Lifetime;
 use syn::visit_mut::VisitMut;
 
 use super::{Items, Typed};
 use crate::check::{Call, Step};
-use crate::emit::shared::{doc, generated, local};
+use crate::emit::shared::{doc, generated, local, with_self_as};
 use crate::model::{EventId, StateId};
 use crate::syntax::name_of;
 
@@ -110,7 +110,7 @@ impl Typed<'_, '_> {
         let types = variant.fields.iter().map(|field| {
             let mut ty = field.ty.clone();
             OneLifetime(&self.emitter.shared.lifetimes).visit_type_mut(&mut ty);
-            ty
+            with_self_as(&self.emitter.event_type(), rust!(#ty))
         });
         let (set, variant) = (&self.emitter.names.event.name, generated(&variant.ident));
         (rust!(#(#names: #types),*), rust!(#set::#variant { #(#members: #names),* }))
@@ -125,8 +125,7 @@ impl Typed<'_, '_> {
             let value = rust!(match machine.state() { #(#paths)* => #wrapped, #otherwise });
             return Landing { ty: self.handle(end), value };
         }
-        let mut name = self.enums.fresh(&emitter.shared.type_name("", suffix).to_string());
-        name.set_span(Span::call_site());
+        let name = emitter.shared.type_name("", suffix);
         let variants: Vec<_> = ends.iter().map(|&end| &emitter.names.states[end].variant).collect();
         let (abouts, handles): (Vec<_>, Vec<_>) = ends
             .iter()

@@ -1,0 +1,83 @@
+//! `#[cfg_attr(…)]`. A macro cannot evaluate a condition, so it calls itself once for each answer, and rustc keeps one.
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::quote;
+
+use super::text_of;
+use crate::limits;
+
+/// The calls that stand in for `input`, if it has a `cfg_attr`.
+pub fn split(input: &TokenStream) -> Option<TokenStream> {
+    // The compiler prints tokens far faster than the macro can walk them.
+    input.to_string().contains("cfg_attr").then_some(())?;
+    let mut conditions = Vec::new();
+    rewrite(input.clone(), &mut |condition, _| {
+        conditions.push(condition.clone());
+        None
+    });
+    let first = conditions.first()?;
+    let texts: std::collections::HashSet<String> = conditions.iter().cloned().map(text_of).collect();
+    if texts.len() > limits::CONDITIONS {
+        let message = format!("one `fsm!` call has at most {} conditions of `cfg_attr`; split it", limits::CONDITIONS);
+        return Some(syn::Error::new_spanned(first, message).into_compile_error());
+    }
+    let text = text_of(first.clone());
+    let [on, off] = [true, false].map(|holds| {
+        let settled = rewrite(input.clone(), &mut |condition, attributes| {
+            let kept = attributes.iter().filter(|_| holds);
+            (text_of(condition.clone()) == text).then(|| quote!(#(#[#kept])*))
+        });
+        let runtime = super::runtime_path(settled.clone());
+        quote!(#runtime::__private::fsm! { #settled })
+    });
+    Some(quote!(#[cfg(#first)] #on #[cfg(not(#first))] #off))
+}
+
+type Replace<'r> = &'r mut dyn FnMut(&TokenStream, &[TokenStream]) -> Option<TokenStream>;
+
+/// Replaces each `#[cfg_attr(condition, attributes…)]` for which `replace` gives tokens.
+fn rewrite(tokens: TokenStream, replace: Replace) -> TokenStream {
+    rewrite_within(tokens, replace, limits::FRAGMENT_NESTING)
+}
+
+/// What nests deeper than `depth` is left for the parser to refuse.
+fn rewrite_within(tokens: TokenStream, replace: Replace, depth: usize) -> TokenStream {
+    let mut rewritten: Vec<TokenTree> = Vec::new();
+    for tree in tokens {
+        let follows = |symbol| matches!(rewritten.last(), Some(TokenTree::Punct(punct)) if punct.as_char() == symbol);
+        let group = match &tree {
+            // The arguments of the user's macros are their own affair.
+            TokenTree::Group(group) if depth > 0 && !follows('!') => group,
+            _ => {
+                rewritten.push(tree);
+                continue;
+            }
+        };
+        let parts = parts_of(group).filter(|_| follows('#'));
+        if let Some(replaced) = parts.and_then(|parts| replace(parts.first()?, &parts[1..])) {
+            rewritten.pop();
+            rewritten.extend(replaced);
+        } else if group.to_string().contains("cfg_attr") {
+            let mut copy = Group::new(group.delimiter(), rewrite_within(group.stream(), replace, depth - 1));
+            copy.set_span(group.span());
+            rewritten.push(copy.into());
+        } else {
+            rewritten.push(tree);
+        }
+    }
+    rewritten.into_iter().collect()
+}
+
+/// The condition and the attributes, if `brackets` holds a `cfg_attr`.
+fn parts_of(brackets: &Group) -> Option<Vec<TokenStream>> {
+    let mut trees = Vec::from_iter(brackets.stream());
+    // A `$meta` of a `macro_rules!` comes in an invisible group.
+    while let [TokenTree::Group(inner)] = trees.as_slice() {
+        trees = Vec::from_iter(inner.stream());
+    }
+    let [TokenTree::Ident(name), TokenTree::Group(arguments)] = trees.as_slice() else { return None };
+    (brackets.delimiter() == Delimiter::Bracket && name == "cfg_attr").then_some(())?;
+    let arguments = Vec::from_iter(arguments.stream());
+    let parts = arguments.split(|tree| matches!(tree, TokenTree::Punct(comma) if comma.as_char() == ','));
+    Some(parts.filter(|part| !part.is_empty()).map(|part| part.iter().cloned().collect()).collect())
+}
