@@ -92,6 +92,7 @@ impl Damage {
             Value::Number(_) if matches!(key, "left" | "elapsed" | "length") && choice > 1 => {
                 *value = [0, -1, i64::MAX / 2 - 4, 4 - i64::MAX / 2, i64::MAX, i64::MIN][self.rng.usize(..6)].into();
             }
+            Value::Number(number) if choice == 1 => *value = number.as_f64().into(),
             Value::String(_) | Value::Null if choice > 3 => *value = self.state().into(),
             _ => *value = self.spare(key).unwrap_or_default(),
         }

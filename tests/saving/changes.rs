@@ -180,19 +180,6 @@ fn a_state_that_has_left_its_group_is_refused() {
 }
 
 #[test]
-fn a_timer_of_another_length_starts_again_unless_it_has_an_alias() {
-    fsm! {
-        #[fsm(serde)]
-        machine Fresh { let lives: u8; state Chase { let foe: u32 = 0; after 20s => Chase; } }
-
-        #[fsm(serde)]
-        machine Kept { let lives: u8; state Chase { let foe: u32 = 0; #[serde(alias = "after 10s")] after 20s => Chase; } }
-    }
-    assert_eq!(loaded::<Fresh>(&chasing()).map(|new| new.next_deadline()), [Some(ms(20_000)); 3]);
-    assert_eq!(loaded::<Kept>(&chasing()).map(|new| new.next_deadline()), [Some(ms(6000)); 3]);
-}
-
-#[test]
 fn an_alias_finds_what_was_renamed() {
     fsm! {
         #[fsm(serde)]

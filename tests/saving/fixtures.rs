@@ -130,18 +130,25 @@ pub fn poisoned() -> Relay {
     relay
 }
 
-/// Loads the fixture `name` in both formats. While the format is 1, `machine` must also save as those very files.
-fn load<M: Serialize + DeserializeOwned>(name: &str, machine: &M) -> [M; 2] {
-    let path = |extension| format!("{}/tests/saving/fixtures/{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
-    let (json, bytes) = (std::fs::read_to_string(path("json")).unwrap(), std::fs::read(path("postcard")).unwrap());
-    assert_eq!(serde_json::to_value(machine).unwrap(), json.parse::<serde_json::Value>().unwrap());
-    assert_eq!(postcard::to_allocvec(machine).unwrap(), bytes);
-    [serde_json::from_str(&json).unwrap(), postcard::from_bytes(&bytes).unwrap()]
+/// Loads the fixture `name` of each format, as JSON and as postcard. `machine` must save as those of the latest.
+fn load<M: Serialize + DeserializeOwned>(name: &str, machine: &M) -> [M; 4] {
+    let read = |format: u8, extension: &str| {
+        let path = format!("{}/tests/saving/fixtures/{format}-{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::read(path).unwrap()
+    };
+    let json = |format| serde_json::from_slice(&read(format, "json")).unwrap();
+    let compact = |format| postcard::from_bytes(&read(format, "postcard")).unwrap();
+    assert_eq!(
+        serde_json::to_value(machine).unwrap(),
+        serde_json::from_slice::<serde_json::Value>(&read(2, "json")).unwrap()
+    );
+    assert_eq!(postcard::to_allocvec(machine).unwrap(), read(2, "postcard"));
+    [json(1), compact(1), json(2), compact(2)]
 }
 
 #[test]
 fn regions_timers_and_a_blend() {
-    for mut game in load("1-fighting", &fighting()) {
+    for mut game in load("fighting", &fighting()) {
         assert_eq!(game, fighting());
         assert!(game.states().eq([GameState::Fighting, GameState::Quiet]));
         assert_eq!((game.player().as_str(), game.motto().as_str()), ("Ada", "ADA"));
@@ -156,7 +163,7 @@ fn regions_timers_and_a_blend() {
 
 #[test]
 fn return_points_and_deferred_events() {
-    for mut game in load("1-settings", &in_settings()) {
+    for mut game in load("settings", &in_settings()) {
         assert_eq!(game, in_settings());
         assert_eq!(game.as_settings().unwrap().page, 2);
         game.send(GameEvent::Back).unwrap();
@@ -168,7 +175,7 @@ fn return_points_and_deferred_events() {
 
 #[test]
 fn ticks_history_and_a_nested_machine() {
-    for mut loaded in load("1-lamp", &lamp()) {
+    for mut loaded in load("lamp", &lamp()) {
         assert_eq!(loaded, lamp());
         assert_eq!((loaded.state(), loaded.previous()), (LampState::Off, Some(LampState::Flashing)));
         loaded.send(LampEvent::Toggle).unwrap();
@@ -181,18 +188,18 @@ fn ticks_history_and_a_nested_machine() {
 #[test]
 fn machines_that_are_not_running() {
     let unstarted = || Game::unstarted("Ada".to_owned());
-    for mut game in load("1-unstarted", &unstarted()) {
+    for mut game in load("unstarted", &unstarted()) {
         assert_eq!(game, unstarted());
         game.start();
         assert_eq!(game.motto(), "ADA");
     }
-    for (name, mut stopped) in [("1-stopped", fighting()), ("1-stopped-unstarted", unstarted())] {
+    for (name, mut stopped) in [("stopped", fighting()), ("stopped-unstarted", unstarted())] {
         stopped.stop();
         for game in load(name, &stopped) {
             assert!(game == stopped && game.is_done());
         }
     }
-    for mut relay in load("1-poisoned", &poisoned()) {
+    for mut relay in load("poisoned", &poisoned()) {
         assert!(relay.is_poisoned());
         relay.start();
         assert_eq!(relay, Relay::new());
@@ -205,4 +212,21 @@ fn the_spaces_in_a_trigger_do_not_matter() {
     let respaced = saved.replace("after ms(1000 * u64::from(*foe))", "after ms (1000*u64 :: from(* foe))");
     assert_ne!(respaced, saved);
     assert_eq!(serde_json::from_str::<Game>(&respaced).unwrap(), fighting());
+}
+
+#[test]
+fn values_that_are_spelt_out() {
+    fsm! {
+        #[derive(Debug, PartialEq)]
+        #[fsm(serde)]
+        machine Record {
+            let holder: Option<u8> = Some(1);
+            final state Open;
+        }
+    }
+    let mut record = Record::new();
+    *record.holder_mut() = None;
+    for loaded in load("literal", &record) {
+        assert_eq!(loaded, record);
+    }
 }

@@ -2,8 +2,12 @@
 
 mod changes;
 mod fixtures;
+mod formats;
 mod refusals;
+mod renaming;
 mod resuming;
+mod retuning;
+mod retuning_trees;
 mod trees;
 mod types;
 

@@ -100,7 +100,11 @@ fn events_that_cannot_be_kept() {
 
 #[test]
 fn times_that_would_overflow() {
-    refused(fighting(), |saved| saved["machine"]["every 1min"]["left"] = json!(i64::MIN), "invalid value: integer");
+    refused(
+        fighting(),
+        |saved| saved["machine"]["every 1min @0blqs"]["left"] = json!(i64::MIN),
+        "invalid value: integer",
+    );
     refused(
         fighting(),
         |saved| saved["blend"]["length"] = json!(0),
@@ -110,7 +114,7 @@ fn times_that_would_overflow() {
 
 #[test]
 fn another_format() {
-    refused(fighting(), |saved| saved["format"] = json!(2), "the snapshot has format 2, and this release");
+    refused(fighting(), |saved| saved["format"] = json!(3), "the snapshot has format 3, and this release");
     refused(fighting(), |saved| remove(saved, "format"), "missing field `format`");
     refused(fighting(), |saved| saved["histroy"] = json!({}), "unknown field `histroy`");
 }

@@ -99,10 +99,10 @@ fn fields_can_be_skipped_renamed_or_converted() {
     *meter.as_busy_mut().unwrap() = MeterBusyFields { hits: 9, r#type: None };
     meter.send(5, MeterEvent::Add(3)).unwrap();
     let expected = json!({
-        "format": 1,
+        "format": 2,
         "status": "running",
         "machine": { "limit": "20", "seen": "20" },
-        "active": { "Busy": { "type": null } },
+        "active": { "Busy": { "literal:type": "null" } },
         "deferred": [{ "Add": { "0": "3" } }],
     });
     assert_eq!(serde_json::to_value(&meter).unwrap(), expected);

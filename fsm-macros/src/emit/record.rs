@@ -9,6 +9,10 @@ use crate::emit::shared::{narrowed, number};
 use crate::syntax::ast::Header;
 use crate::syntax::saving::Saving;
 
+/// Why a field has no value when it is not saved, although a null may have been dropped in its place.
+pub const NO_START: &str = "which has no starting value";
+pub const IN_PAYLOAD: &str = "which is part of its payload";
+
 /// A field of a state, of the machine, of a payload or of a tree.
 pub struct Value<'v> {
     /// Tells it from every other value of the machine.
@@ -27,7 +31,8 @@ pub struct Entry {
     pub names: Vec<String>,
     /// An `Option` of what was read.
     pub variable: Ident,
-    pub ty: TokenStream,
+    /// The method of the runtime's `Reader` that reads it.
+    pub read: TokenStream,
 }
 
 /// The `impl` blocks for saving, or those for loading, which ask of each generic field only what they need.
@@ -73,7 +78,7 @@ impl Direction {
             fn read<_A: _snapshot::MapAccess<'_de>>(
                 part: &mut #part,
                 record: _fsm::usize,
-                mut entries: _snapshot::Reader<_A>,
+                mut entries: _snapshot::Reader<'_, _A>,
             ) -> _fsm::Result<(), _A::Error> {
                 match record { #arms _ => entries.skip()? }
                 _fsm::Ok(())
@@ -110,18 +115,19 @@ impl Direction {
     }
 }
 
-/// Statements that leave what a record has for each of the `entries` in its variable.
-pub fn read_entries(entries: &[Entry]) -> TokenStream {
-    if entries.is_empty() {
+/// Statements that leave what a record has for each of the `entries` in its variable, and its `timers` in `stored_timers`.
+pub fn read_entries(entries: &[Entry], timers: &[Vec<String>]) -> TokenStream {
+    let names = entries.iter().map(|Entry { names, .. }| rust!(&[#(#names),*]));
+    let (variables, reads): (Vec<_>, Vec<_>) = entries.iter().map(|entry| (&entry.variable, &entry.read)).unzip();
+    let positions = (0..entries.len()).map(number);
+    if entries.is_empty() && timers.is_empty() {
         return rust!(entries.skip()?;);
     }
-    let names = entries.iter().map(|Entry { names, .. }| rust!(&[#(#names),*]));
-    let (variables, types): (Vec<_>, Vec<_>) = entries.iter().map(|entry| (&entry.variable, &entry.ty)).unzip();
-    let positions = (0..entries.len()).map(number);
     rust! {
         #(let mut #variables = _fsm::None;)*
-        while let _fsm::Some(key) = entries.key(&[#(#names),*])? {
-            match key { #(#positions => entries.value::<#types>(&mut #variables)?,)* _ => _fsm::impossible() }
+        let mut stored_timers = _snapshot::Timers::new(&[#(&[#(#timers),*]),*]);
+        while let _fsm::Some(key) = entries.key(&[#(#names),*], &mut stored_timers)? {
+            match key { #(#positions => entries.#reads(&mut #variables)?,)* _ => _fsm::impossible() }
         }
     }
 }
@@ -131,17 +137,27 @@ impl Value<'_> {
     pub fn write(&self, reference: &TokenStream) -> TokenStream {
         let Self { id, ty, saving, .. } = self;
         let key = &saving.names[0];
+        let literal = format!("literal:{key}");
         match saving.serialize_with {
             _ if saving.is_skipped => TokenStream::new(),
-            Some(_) => rust!(entries.entry(#key, &_snapshot::With::<Self, &#ty, #id>(#reference, _fsm::PhantomData))?;),
-            None => rust!(entries.entry::<#ty>(#key, #reference)?;),
+            Some(_) => {
+                rust!(entries.field(#key, #literal, &_snapshot::With::<Self, &#ty, #id>(#reference, _fsm::PhantomData))?;)
+            }
+            None => rust!(entries.field::<#ty>(#key, #literal, #reference)?;),
         }
     }
 
     pub fn entry(&self) -> Option<Entry> {
         let Self { id, ty, saving, variable, .. } = self;
         let ty = if saving.deserialize_with.is_some() { rust!(_snapshot::With<Self, #ty, #id>) } else { rust!(#ty) };
-        (!saving.is_skipped).then(|| Entry { names: saving.names.clone(), variable: variable.clone(), ty })
+        let read = rust!(value::<#ty>);
+        (!saving.is_skipped).then(|| Entry { names: saving.names.clone(), variable: variable.clone(), read })
+    }
+
+    /// A statement for a record that lacks it, by which the runtime notices a field that was renamed or moved.
+    pub fn note_missing(&self, is_late: bool) -> Option<TokenStream> {
+        let name = &self.saving.names[0];
+        (!self.saving.is_skipped && !self.saving.has_default).then(|| rust!(entries.lacks(#name, #is_late)?;))
     }
 
     /// An `Option` of what the record had for it.
@@ -168,8 +184,11 @@ impl Value<'_> {
 
     /// An expression for what the record had for it, or else its [`fallback`](Self::fallback).
     pub fn found_or(&self, start: Result<TokenStream, &str>) -> TokenStream {
+        let variable = &self.variable;
+        let null = matches!(start, Err(NO_START | IN_PAYLOAD)).then(|| rust!(#variable = entries.null();));
+        let missing = self.note_missing(false).map(|note| rust!(if #variable.is_none() { #note #null }));
         let (found, fallback) = (self.found(), self.fallback(start));
-        rust!(match #found { _fsm::Some(value) => value, _fsm::None => #fallback })
+        rust!({ #missing match #found { _fsm::Some(value) => value, _fsm::None => #fallback } })
     }
 
     /// A statement that puts the value itself in its variable.

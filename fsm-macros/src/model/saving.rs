@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::tree::{NodeId, Tree};
-use super::{Chart, EventId, FieldId, List, ROOT, RuleId, Scope, StateId};
+use super::tree::{Kind, NodeId, Tree};
+use super::{Chart, EventId, FieldId, Length, List, ROOT, RuleId, Scope, StateId};
+use crate::syntax::ast::{Rule, TargetKind};
 use crate::syntax::saving::{Saving, Subject, is_serde_derive, serde_derives};
 use crate::syntax::{name_of, text_of};
 
@@ -43,7 +44,7 @@ impl Chart<'_> {
         fields.collect()
     }
 
-    /// A state's timers go by the text of their triggers. Only those that read the same are told apart by their order.
+    /// A state's timers go by the text of their triggers. Those that read the same are numbered.
     pub fn saved_timers(&self, state: StateId) -> Vec<(RuleId, Saving)> {
         let mut seen = HashMap::new();
         let timers = self.rules_of(state).filter(|(_, rule)| rule.timer().is_some()).map(|(id, rule)| {
@@ -53,6 +54,27 @@ impl Chart<'_> {
             (id, Saving::parse(name, &rule.syntax.attributes.passed, Subject::Timer))
         });
         timers.collect()
+    }
+
+    /// The keys of a state's timers. Their marks say what each rule does, so that it is known again after retuning.
+    pub fn timer_keys(&self, state: StateId) -> Vec<Vec<String>> {
+        let timers = self.saved_timers(state);
+        let keyword = |id: RuleId| text_of(self.rules[id].syntax.head.clone().into_iter().next());
+        let order = |id: RuleId| match self.rules[id].timer() {
+            Some(&Length::Literal(units)) => (units, id),
+            _ => (u64::MAX, id),
+        };
+        let keys = |(id, saving): &(RuleId, Saving)| {
+            let mut names = saving.names.clone();
+            if !saving.is_renamed {
+                let like = || timers.iter().map(|&(other, _)| other).filter(|&other| keyword(other) == keyword(*id));
+                let rank = like().filter(|&other| order(other) < order(*id)).count();
+                let effect = effect_text(self.rules[*id].syntax);
+                names[0] += &mark(rank, like().count(), [&without_numbers(&effect), &effect]);
+            }
+            names
+        };
+        timers.iter().map(keys).collect()
     }
 
     /// The events that a snapshot can hold.
@@ -93,12 +115,71 @@ impl Tree<'_> {
                     .or_insert(Some(id));
             }
         }
+        let marks = self.marks(&texts, &readings.map(|_, readings| without_numbers(&readings[0])));
         let mut seen = HashMap::new();
         readings.map(|id, readings| {
             let aliases = readings[1..].iter().filter(|reading| meant[reading] == Some(id)).cloned();
-            std::iter::once(numbered(readings[0].clone(), &mut seen)).chain(aliases).collect()
+            let names = std::iter::once(numbered(readings[0].clone(), &mut seen)).chain(aliases);
+            names.map(|name| name + &marks[id]).collect()
         })
     }
+
+    /// Each node's place: its rank among the nodes of its shape, and the leaves on either side of it.
+    fn marks(&self, texts: &List<NodeId, String>, shapes: &List<NodeId, String>) -> List<NodeId, String> {
+        let mut alike: HashMap<&str, Vec<NodeId>> = HashMap::new();
+        shapes.entries().for_each(|(id, shape)| alike.entry(shape).or_default().push(id));
+        let leaves: Vec<NodeId> = self.nodes.ids().filter(|&id| self.nodes[id].children.is_empty()).collect();
+        // A `wait` is often retuned along with its neighbour, so its length is no landmark.
+        let landmark =
+            |&leaf: &NodeId| if matches!(self.nodes[leaf].kind, Kind::Wait(_)) { "wait" } else { &texts[leaf] };
+        // Leaves in a row that read the same count as one landmark, so that adding another moves none of them.
+        let runs: Vec<&[NodeId]> = leaves.chunk_by(|&one, &other| texts[one] == texts[other]).collect();
+        self.nodes.map(|id, node| {
+            if id == ROOT {
+                return String::new();
+            }
+            let before = runs.partition_point(|run| run[run.len() - 1] < id);
+            let after = runs.partition_point(|run| run[0] <= node.last);
+            let twins = runs[before].partition_point(|&leaf| leaf < id);
+            let previous = format!("{}{twins}", runs[..before].last().map_or("", |run| landmark(&run[0])));
+            let next = runs.get(after).map_or("", |run| landmark(&run[0]));
+            let alike = &alike[shapes[id].as_str()];
+            mark(alike.partition_point(|&other| other < id), alike.len(), [&previous, next])
+        })
+    }
+}
+
+/// The end of a key, by which the runtime finds its timer or node after an edit. Saves depend on how it is computed.
+fn mark(rank: usize, count: usize, texts: [&str; 2]) -> String {
+    let digit = |value: usize| char::from_digit((value % 36) as u32, 36).expect("it is below the radix");
+    let mut mark = format!(" @{}", digit(count * (count - 1) / 2 + rank));
+    for text in texts {
+        // FNV-1a, over what does not depend on how an expression is displayed.
+        let bytes = text.bytes().filter(|byte| !b" ()".contains(byte));
+        let hash = bytes.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        mark.extend([digit(hash as usize / 36), digit(hash as usize)]);
+    }
+    mark
+}
+
+/// The names and keywords in a text.
+fn without_numbers(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect()
+}
+
+/// The guard, actions and target of a rule.
+fn effect_text(rule: &Rule) -> String {
+    let code = rule.attempt.iter().map(|attempt| &attempt.value).chain(&rule.effect.actions);
+    let mut parts: Vec<String> = rule.guard.iter().map(|guard| guard.text()).collect();
+    parts.extend(code.map(|fragment| text_of(fragment.trees.iter().cloned())));
+    match rule.effect.target.as_ref().map(|target| &target.kind) {
+        Some(TargetKind::States(states)) => parts.extend(states.iter().map(|state| name_of(&state.name))),
+        Some(TargetKind::History { of, .. }) => parts.push(name_of(&of.name)),
+        Some(TargetKind::Revert) => parts.push("revert".to_owned()),
+        None => {}
+    }
+    parts.join(";")
 }
 
 /// Tells a text from those `seen` before that read the same.

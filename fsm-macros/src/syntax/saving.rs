@@ -1,5 +1,6 @@
 //! The `#[serde(…)]` attributes that a machine with the `serde` option reads itself.
 
+use proc_macro2::Span;
 use syn::meta::ParseNestedMeta;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, ExprPath, LitStr, Meta, Result, Token};
@@ -19,12 +20,15 @@ pub enum Subject {
 pub struct Saving {
     /// The name that it is saved under, then its aliases.
     pub names: Vec<String>,
+    pub is_renamed: bool,
     pub is_skipped: bool,
     pub has_default: bool,
     /// The function in `default = "…"`.
     pub default: Option<ExprPath>,
     pub serialize_with: Option<ExprPath>,
     pub deserialize_with: Option<ExprPath>,
+    /// Each key that was understood, and where it is.
+    pub keys: Vec<(&'static str, Span)>,
     pub errors: Vec<syn::Error>,
 }
 
@@ -84,13 +88,18 @@ impl Saving {
             function.path.segments.push(syn::Ident::new(name, syn::spanned::Spanned::span(module)).into());
             Some(function)
         };
-        match keys.iter().copied().find(|key| item.path.is_ident(key) && !item.input.peek(syn::token::Paren)) {
+        let key = keys.iter().copied().find(|key| item.path.is_ident(key) && !item.input.peek(syn::token::Paren));
+        self.keys.extend(key.map(|key| (key, syn::spanned::Spanned::span(&item.path))));
+        match key {
             Some("alias") => self.names.push(text()?.value()),
-            Some("rename") => self.names[0] = text()?.value(),
+            Some("rename") => {
+                self.names[0] = text()?.value();
+                self.is_renamed = true;
+            }
             Some("skip") => self.is_skipped = true,
             Some("default") => {
                 self.has_default = true;
-                if matches!(subject, Subject::Field) && item.input.peek(Token![=]) {
+                if item.input.peek(Token![=]) {
                     self.default = Some(text()?.parse()?);
                 }
             }

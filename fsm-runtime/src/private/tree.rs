@@ -10,26 +10,7 @@ use crate::{Status, Time};
 
 /// The time left of a `wait`, `timeout` or `cooldown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(from = "Saved", into = "Saved"))]
-pub struct Countdown(i64);
-
-/// The nanoseconds or ticks left. A countdown that is idle is left out of a snapshot.
-#[cfg(feature = "serde")]
-type Saved = u64;
-
-#[cfg(feature = "serde")]
-impl From<Saved> for Countdown {
-    fn from(left: Saved) -> Self {
-        Self::new(Span::new(left))
-    }
-}
-
-#[cfg(feature = "serde")]
-impl From<Countdown> for Saved {
-    fn from(countdown: Countdown) -> Self {
-        countdown.0.try_into().unwrap_or(0)
-    }
-}
+pub struct Countdown(pub(super) i64);
 
 impl Default for Countdown {
     fn default() -> Self {

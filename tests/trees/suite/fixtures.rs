@@ -27,29 +27,40 @@ fsm! {
     tree Look { wait 180ms; }
 }
 
-/// Loads the fixture `name` in both formats. While the format is 1, `tree` must also save as those very files.
-fn load(name: &str, tree: &Patrol) -> [Patrol; 2] {
-    let path = |extension| format!("{}/fixtures/{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
-    let (json, bytes) = (std::fs::read_to_string(path("json")).unwrap(), std::fs::read(path("postcard")).unwrap());
-    let saved = (serde_json::to_value(tree).unwrap(), postcard::to_allocvec(tree).unwrap());
-    assert_eq!((saved.0, &saved.1), (json.parse::<serde_json::Value>().unwrap(), &bytes));
-    let loaded = [serde_json::from_str(&json).unwrap(), postcard::from_bytes(&bytes).unwrap()];
-    assert_eq!(loaded.each_ref(), [tree; 2]);
-    loaded
+/// Loads the fixture `name` of each format, as JSON and as postcard. `tree` must save as those of the latest.
+fn load(name: &str, tree: &Patrol) -> [Patrol; 4] {
+    let read = |format: u8, extension: &str| {
+        let path = format!("{}/fixtures/{format}-{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::read(path).unwrap()
+    };
+    let json = |format| serde_json::from_slice(&read(format, "json")).unwrap();
+    let compact = |format| postcard::from_bytes(&read(format, "postcard")).unwrap();
+    assert_eq!(
+        serde_json::to_value(tree).unwrap(),
+        serde_json::from_slice::<serde_json::Value>(&read(2, "json")).unwrap()
+    );
+    assert_eq!(postcard::to_allocvec(tree).unwrap(), read(2, "postcard"));
+    [json(1), compact(1), json(2), compact(2)]
 }
 
 #[test]
 fn every_kind_of_progress() {
     let mut patrol = Patrol::new("Ada".to_owned());
     patrol.update(150);
-    for mut patrol in load("1-patrolling", &patrol) {
-        assert_eq!([50, 199, 1, 1].map(|dt| patrol.update(dt)), [Running, Running, Success, Failure]);
+    for mut loaded in load("patrolling", &patrol) {
+        assert_eq!(loaded, patrol);
+        assert_eq!([50, 199, 1, 1].map(|dt| loaded.update(dt)), [Running, Running, Success, Failure]);
     }
 }
 
 #[test]
 fn a_tree_that_has_not_started() {
-    for mut patrol in load("1-unstarted", &Patrol::unstarted("Ada".to_owned())) {
+    let unstarted = Patrol::unstarted("Ada".to_owned());
+    let loaded = load("unstarted", &unstarted);
+    // Format 1 does not tell a field that awaits its value from one that was added, so loading computes it.
+    let computed = Patrol::new("Ada".to_owned());
+    assert_eq!(loaded.each_ref(), [&computed, &computed, &unstarted, &unstarted]);
+    for mut patrol in loaded {
         assert_eq!((patrol.update(1), patrol.shouted().as_str()), (Running, "ADA"));
     }
 }

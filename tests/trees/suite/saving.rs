@@ -74,9 +74,8 @@ fn old_save() -> serde_json::Value {
 
 #[test]
 fn nodes_are_saved_by_their_text_and_timers_with_what_is_left() {
-    let tree =
-        json!({ "running in tree": r#"run me.work("dig")"#, r#"timeout 300ms { run me.work("dig") }"#: 200_000_000 });
-    let expected = json!({ "format": 1, "tree": tree });
+    let tree = json!({ "running in tree": r#"run me.work("dig") @002fp"#, r#"timeout 300ms { run me.work("dig") } @002fp"#: 200_000_000 });
+    let expected = json!({ "format": 2, "tree": tree });
     assert_eq!(old_save(), expected);
 }
 
@@ -195,7 +194,7 @@ fn a_running_node_that_left_its_decorator_or_entered_a_parallel_is_refused() {
 fn another_format_or_clock_is_refused() {
     fsm! { #[fsm(serde, time = u32, tick = 1ms)] tree Ticking { wait 300ms; } }
     assert_refused::<Count>(&Ticking::new(), "counts time in ticks of 1000000 ns, and `Count` in nanoseconds");
-    for (save, message) in [(json!({ "format": 2, "tree": {} }), "has format 2"), (json!({ "tree": {} }), "`format`")] {
+    for (save, message) in [(json!({ "format": 3, "tree": {} }), "has format 3"), (json!({ "tree": {} }), "`format`")] {
         let error = serde_json::from_value::<Count>(save).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
@@ -213,7 +212,7 @@ fn fields_take_the_attributes_of_a_machines_fields() {
             wait 1s;
         }
     }
-    assert_refused::<Lacking>(&Before::new(7), "lacks the field `gems` of `Lacking`");
+    assert_refused::<Lacking>(&Before::new(7), "unknown field `coins` of `Lacking`, and lacks `gems`");
     for after in reload::<After>(&Before::new(7)) {
         assert_eq!((*after.gold(), after.title().as_str()), (7, ""));
     }

@@ -1,10 +1,10 @@
 //! `#[fsm(serde)]` on a tree. Its snapshot is one record, with an entry for each member that holds anything.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::Emitter;
 use super::layout::{Member, Of};
-use crate::emit::record::{Direction, Entry, Value, needs_default, read_entries};
+use crate::emit::record::{Direction, Entry, NO_START, Value, needs_default, read_entries};
 use crate::emit::shared::{local, number};
 use crate::model::tree::{Kind, NodeId};
 use crate::model::{FieldId, List, ROOT, Start};
@@ -24,7 +24,7 @@ struct Part {
     finish: TokenStream,
 }
 
-/// Says that a field with a `default` has no value because it is not computed yet, and not because it is new.
+/// What format 1 has in place of the `unset:` entries, and only for fields with a `default`.
 const NOT_STARTED: &str = "not started";
 
 /// These start the keys of a track, so a node's field with such a name needs another key.
@@ -38,18 +38,14 @@ impl Emitter<'_, '_> {
         let [write, read] = [false, true].map(|is_loading| Direction::new(header, &values, is_loading));
         let mut parts: Vec<Part> = members.iter().map(|member| self.part(member, &keys, &values)).collect();
 
-        let not_started =
-            Entry { names: vec![NOT_STARTED.to_owned()], variable: local("not_started"), ty: rust!(_fsm::bool) };
-        let entries: Vec<Entry> = parts.iter_mut().filter_map(|part| part.entry.take()).chain([not_started]).collect();
-        let awaited =
-            self.tree.nodes[ROOT].fields.iter().filter(|&&id| self.is_optional[id] && values[id.0].saving.has_default);
-        let awaited: Vec<_> = awaited.map(|&id| &self.names.fields[id]).collect();
-        let mark = (!awaited.is_empty())
-            .then(|| rust!(if #(part.#awaited.is_unset())||* { entries.entry(#NOT_STARTED, &true)?; }));
+        let flag = |names, variable| Entry { names, variable, read: rust!(value::<_fsm::bool>) };
+        let mut entries: Vec<Entry> = parts.iter_mut().filter_map(|part| part.entry.take()).collect();
+        entries.extend(self.late_fields().map(|id| flag(unset_keys(&values[id.0]), self.unset_flag(id))));
+        entries.push(flag(vec![NOT_STARTED.to_owned()], local("not_started")));
 
         let (writes, finishes) = (parts.iter().map(|part| &part.write), parts.iter().map(|part| &part.finish));
         let (names, loaded) = (members.iter().map(|member| member.name), parts.iter().map(|part| &part.value));
-        let (reads, name) = (read_entries(&entries), header.name.to_string());
+        let (reads, name) = (read_entries(&entries, &[]), header.name.to_string());
         let tick_nanos = self.shared.saved_tick_nanos();
         let tracks = self.plan.tracks.iter().map(|track| {
             let nodes = self.on_track(track.top).map(|id| {
@@ -59,17 +55,14 @@ impl Emitter<'_, '_> {
             let finished = (track.top != ROOT).then(|| rust!(&["finished"],));
             rust!(&[#(#nodes,)* #finished])
         });
-        let skipped = self.start_skipped(&values);
-        let (complete, completed) = (!skipped.is_empty())
-            .then(|| (read.inherent(&rust!(fn __load(&mut self) { #skipped })), rust!(tree.__load();)))
-            .unzip();
+        let (complete, completed) = self.start_missing(&read).unzip();
         let items = [
             self.implementation(Some(rust!(snapshot::Tree)), &rust! {
                 const NAME: &'static _fsm::str = #name;
                 const TICK_NANOS: _fsm::Option<_fsm::u64> = #tick_nanos;
                 const TRACKS: &'static [&'static [_snapshot::Names]] = &[#(#tracks),*];
             }),
-            write.write(&rust!(Self), &rust!((0, _) => { #(#writes)* #mark })),
+            write.write(&rust!(Self), &rust!((0, _) => { #(#writes)* })),
             read.read(&rust!(_fsm::Option<Self>), &rust!(0 => {
                 entries.refuse_unknown_nodes();
                 #reads
@@ -136,7 +129,12 @@ impl Emitter<'_, '_> {
         };
         let (key, variable) = (&names[0], local(&format!("saved_{name}")));
         let finish = inside.map(|node| self.must_run(&rust!(tree.#name != #unstarted), key, node)).unwrap_or_default();
-        let (mut ty, mut value) = (ty.clone(), rust!(#variable.unwrap_or_else(|| #unstarted)));
+        let mut read = rust!(progress::<#ty>);
+        let mut value = rust!(#variable.unwrap_or_else(|| #unstarted));
+        if let Of::Wait(top) = member.of {
+            let running = local(&format!("saved_{}", self.names.tracks[self.plan.nodes[top].track].running));
+            value = rust!(_snapshot::Running::wait(&#running, #variable));
+        }
         let write = match member.of {
             Of::Running(top) => {
                 let (track, node) = (number(self.plan.nodes[top].track), &self.names.node);
@@ -144,38 +142,45 @@ impl Emitter<'_, '_> {
                 let nodes: Vec<_> = self.on_track(top).map(|id| self.position(id)).chain(finished).collect();
                 let count = number(nodes.len());
                 let nodes = rust!({ const NODES: [#node; #count] = [#(#nodes),*]; NODES });
-                ty = rust!(_snapshot::Running<Self, #track>);
-                value = rust!(#variable.map_or(#unstarted, |running| running.among(&#nodes)));
+                let ty = rust!(_snapshot::Running<Self, #track>);
+                read = rust!(value::<#ty>);
+                value = rust!(#variable.as_ref().map_or(#unstarted, |running| running.among(&#nodes)));
                 rust!(if let _fsm::Some(running) = <#ty>::of(&part.#name, &#nodes) { entries.entry(#key, &running)?; })
             }
             Of::Node(id) if matches!(self.tree.nodes[id].kind, Kind::Use { .. }) => {
+                read = rust!(value::<#ty>);
                 rust!(entries.entry(#key, &part.#name)?;)
             }
             _ => rust!(if part.#name != #unstarted { entries.entry(#key, &part.#name)?; }),
         };
-        Part { entry: Some(Entry { names, variable, ty }), write, value, finish }
+        Part { entry: Some(Entry { names, variable, read }), write, value, finish }
     }
 
     fn field_part(&self, member: &Member, id: FieldId, saved: &Value) -> Part {
         let (name, field, entry, found) = (member.name, &self.tree.scope.fields[id], saved.entry(), saved.found());
         if !self.is_optional[id] {
             let has_start = matches!(field.start, Start::Value(_));
-            let start = if has_start { Ok(member.unstarted.clone()) } else { Err("which has no starting value") };
+            let start = if has_start { Ok(member.unstarted.clone()) } else { Err(NO_START) };
             let value = saved.found_or(start);
             return Part { entry, write: saved.write(&rust!(&part.#name)), value, finish: TokenStream::new() };
         }
         let (write, not_started) = (saved.write(&rust!(value)), local("not_started"));
-        let (mut finish, is_due) = match field.owner {
-            ROOT => (TokenStream::new(), rust!(#not_started != _fsm::Some(true))),
+        let (mut finish, is_due, unset) = match field.owner {
+            ROOT => {
+                let (flag, key) = (self.unset_flag(id), &unset_keys(saved)[0]);
+                let is_due = rust!(#flag != _fsm::Some(true) && #not_started != _fsm::Some(true));
+                (TokenStream::new(), is_due, Some(rust!(else { entries.entry(#key, &true)?; })))
+            }
             node => {
-                (self.must_run(&rust!(!tree.#name.is_unset()), &saved.saving.names[0], node), self.is_running(node))
+                let must_run = self.must_run(&rust!(!tree.#name.is_unset()), &saved.saving.names[0], node);
+                (must_run, self.is_running(node), None)
             }
         };
-        if saved.saving.has_default {
-            let default = saved.fallback(Ok(TokenStream::new()));
-            finish.extend(rust!(if tree.#name.is_unset() && #is_due { tree.#name = _fsm::Late::Set(#default); }));
-        }
-        let write = rust!(if let _fsm::Late::Set(value) = &part.#name { #write });
+        let default = saved.saving.has_default.then(|| saved.fallback(Ok(TokenStream::new())));
+        let missing =
+            default.map(|default| rust!(tree.#name = _fsm::Late::Set(#default);)).or(saved.note_missing(false));
+        finish.extend(missing.map(|missing| rust!(if tree.#name.is_unset() && #is_due { #missing })));
+        let write = rust!(if let _fsm::Late::Set(value) = &part.#name { #write } #unset);
         Part { entry, write, value: rust!(#found.map_or(_fsm::Late::Unset, _fsm::Late::Set)), finish }
     }
 
@@ -192,18 +197,35 @@ impl Emitter<'_, '_> {
         rust!(if #is_saved && !#is_running { return _fsm::Err(_snapshot::stranded::<Self, _>(#key)); })
     }
 
-    /// Statements that give each skipped field of the tree's body its starting value, if loading can compute that.
-    fn start_skipped(&self, values: &[Value]) -> TokenStream {
-        let start = |&id: &FieldId| match &self.tree.scope.fields[id].start {
-            Start::Value(code) if self.is_optional[id] && values[id.0].saving.is_skipped && code.context.is_empty() => {
+    /// The fields of the tree's body that `unstarted` leaves without a value.
+    fn late_fields(&self) -> impl Iterator<Item = FieldId> {
+        self.tree.nodes[ROOT].fields.iter().copied().filter(|&id| self.is_optional[id])
+    }
+
+    /// The variable that says whether the saved tree had yet to compute a field.
+    fn unset_flag(&self, id: FieldId) -> Ident {
+        local(&format!("unset_{}", self.names.fields[id]))
+    }
+
+    /// A method that gives added and skipped fields the starting values that need no context, and the call of it.
+    fn start_missing(&self, read: &Direction) -> Option<(TokenStream, TokenStream)> {
+        let start = |id: FieldId| match &self.tree.scope.fields[id].start {
+            Start::Value(code) if code.context.is_empty() => {
                 let needed = code.fields.iter().filter(|&&other| self.is_optional[other]);
-                let (needed, fill) = (needed.map(|&other| &self.names.fields[other]), self.fill([id]));
-                Some(rust!(if true #(&& !self.#needed.is_unset())* { #fill }))
+                let needed = needed.map(|&other| &self.names.fields[other]);
+                let (flag, fill) = (self.unset_flag(id), self.fill([id]));
+                Some((rust!(if #flag != _fsm::Some(true) #(&& !self.#needed.is_unset())* { #fill }), flag))
             }
             _ => None,
         };
-        self.tree.nodes[ROOT].fields.iter().filter_map(start).collect()
+        let (starts, flags): (Vec<_>, Vec<_>) = self.late_fields().filter_map(start).unzip();
+        let method = rust!(fn __load(&mut self, #(#flags: _fsm::Option<_fsm::bool>),*) { #(#starts)* });
+        (!starts.is_empty()).then(|| (read.inherent(&method), rust!(tree.__load(#(#flags),*);)))
     }
+}
+
+fn unset_keys(value: &Value) -> Vec<String> {
+    value.saving.names.iter().map(|name| format!("unset:{name}")).collect()
 }
 
 /// The names of something that belongs to the node with these `keys`.

@@ -3,55 +3,45 @@
 use core::fmt::{self, Display, Formatter};
 
 use serde::de::Error;
-use serde::ser::SerializeStruct;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serializer};
 
-const VERSION: u32 = 1;
+use super::number::Whole;
+use super::sections::Sections;
 
-/// The version of the format. It comes first, so that a compact format can tell how to read the rest.
-pub struct Format;
+const VERSION: u32 = 2;
 
-impl<'de> Deserialize<'de> for Format {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            VERSION => Ok(Self),
-            other => Err(Error::custom(format_args!(
-                "the snapshot has format {other}, and this release of fsm-runtime reads format {VERSION}"
-            ))),
-        }
+/// Writes `format` and `tick_nanos`. `empty` says of each section to come whether it has nothing in it.
+#[inline]
+pub(super) fn begin<S: Serializer>(
+    serializer: S,
+    tick_nanos: Option<u64>,
+    empty: &[bool],
+) -> Result<Sections<S>, S::Error> {
+    let filled = 1 + usize::from(tick_nanos.is_some()) + empty.iter().filter(|&&is_empty| !is_empty).count();
+    let mut sections = Sections::new(serializer, 2 + empty.len(), filled)?;
+    sections.add("format", &VERSION, false)?;
+    sections.add("tick_nanos", &tick_nanos, tick_nanos.is_none())?;
+    Ok(sections)
+}
+
+/// Reads the version of the format. It comes first, so that a compact format can tell how to read the rest.
+#[inline]
+pub(super) fn read_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    match Whole::<u32>::deserialize(deserializer)?.0 {
+        1..=VERSION => Ok(()),
+        other => Err(Error::custom(format_args!(
+            "the snapshot has format {other}, and this release of fsm-runtime reads formats 1 to {VERSION}"
+        ))),
     }
 }
 
-/// Writes the sections of a snapshot.
-pub struct Sections<S: Serializer> {
-    out: S::SerializeStruct,
-    is_terse: bool,
-}
-
-impl<S: Serializer> Sections<S> {
-    /// Writes `format` and `tick_nanos`. `empty` says of each section to come whether it has nothing in it.
-    pub fn begin(serializer: S, tick_nanos: Option<u64>, empty: &[bool]) -> Result<Self, S::Error> {
-        // A compact format goes by position, so it needs even the empty sections.
-        let is_terse = serializer.is_human_readable();
-        let all = [false, tick_nanos.is_none()].into_iter().chain(empty.iter().copied());
-        let count = all.filter(|&is_empty| !(is_terse && is_empty)).count();
-        let mut sections = Self { out: serializer.serialize_struct("Snapshot", count)?, is_terse };
-        sections.add("format", &VERSION, false)?;
-        sections.add("tick_nanos", &tick_nanos, tick_nanos.is_none())?;
-        Ok(sections)
-    }
-
-    pub fn add(&mut self, key: &'static str, value: &impl Serialize, is_empty: bool) -> Result<(), S::Error> {
-        if self.is_terse && is_empty { self.out.skip_field(key) } else { self.out.serialize_field(key, value) }
-    }
-
-    pub fn end(self) -> Result<S::Ok, S::Error> {
-        self.out.end()
-    }
+#[inline]
+pub(super) fn read_tick_nanos<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    Ok(Option::<Whole<u64>>::deserialize(deserializer)?.map(|nanos| nanos.0))
 }
 
 /// Refuses a snapshot whose times are in another unit. `None` is for nanoseconds, and zero for ticks of no set length.
-pub fn same_clock<E: Error>(name: &str, saved: Option<u64>, own: Option<u64>) -> Result<(), E> {
+pub(super) fn same_clock<E: Error>(name: &str, saved: Option<u64>, own: Option<u64>) -> Result<(), E> {
     if saved == own {
         return Ok(());
     }

@@ -4,9 +4,18 @@
 //! Generated code only moves values in and out of records. The format, and what makes a snapshot valid, are here.
 
 mod header;
+mod key;
+mod literal;
+mod loading;
+mod lookup;
 mod machine;
+mod nodes;
+mod number;
+mod reader;
 mod record;
+mod sections;
 mod timer;
+mod timers;
 mod tree;
 
 pub use core::mem::swap;
@@ -14,9 +23,8 @@ pub use core::mem::swap;
 pub use serde::de::{Error, MapAccess};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use self::header::{Format, Sections, same_clock};
 pub use self::machine::{Keeps, Layout, Loaded, NoEvent, Row, Saved, Slots, Status, forbidden};
-pub use self::record::{
-    Entries, Lookup, Names, Read, ReadWith, Reader, Reading, With, Write, WriteWith, Writing, missing,
-};
+pub use self::reader::{Reader, missing};
+pub use self::record::{Entries, Names, Read, ReadWith, With, Write, WriteWith, Writing};
+pub use self::timers::Timers;
 pub use self::tree::{Running, Tree, load_tree, save_tree, stranded};

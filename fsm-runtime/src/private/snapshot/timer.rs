@@ -1,6 +1,5 @@
 //! A timer in a snapshot.
 
-use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::__private::Timer;
@@ -10,20 +9,13 @@ use crate::time::Span;
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Timer", rename_all = "snake_case")]
 enum Progress {
-    Left(i64),
+    Left(#[serde(deserialize_with = "super::number::time")] i64),
     Due,
     Spent,
     Unset,
 }
 
 const LONGEST: i64 = Span::LONGEST.0;
-
-impl Timer {
-    /// Takes on the progress of a saved timer, if that had started.
-    pub fn resume(&mut self, saved: Option<Self>) {
-        *self = saved.filter(|saved| !saved.is_unset()).unwrap_or(*self);
-    }
-}
 
 impl Serialize for Timer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -40,8 +32,7 @@ impl Serialize for Timer {
 impl<'de> Deserialize<'de> for Timer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Progress::deserialize(deserializer)? {
-            Progress::Left(left) if (-LONGEST..=LONGEST).contains(&left) => Ok(Self::new(Span(left), Span::ZERO)),
-            Progress::Left(left) => Err(Error::invalid_value(Unexpected::Signed(left), &"a time below 2^62")),
+            Progress::Left(left) => Ok(Self::new(Span(left), Span::ZERO)),
             Progress::Due => Ok(Self::WAITING),
             Progress::Spent => Ok(Self::SPENT),
             Progress::Unset => Ok(Self::UNSET),

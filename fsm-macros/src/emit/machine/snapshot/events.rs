@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::super::Emitter;
-use crate::emit::record::{Direction, Value, needs_default, read_entries};
+use crate::emit::record::{Direction, IN_PAYLOAD, Value, needs_default, read_entries};
 use crate::emit::shared::{generated, local, number};
 use crate::model::EventId;
 
@@ -43,8 +43,8 @@ impl Emitter<'_, '_> {
             let written = values.iter().map(|value| value.write(&quote::ToTokens::to_token_stream(&value.variable)));
             writes.extend(rust!((#record, #whole) => { #(#written)* }));
 
-            let entries = read_entries(&values.iter().filter_map(Value::entry).collect::<Vec<_>>());
-            let settled = values.iter().map(|value| value.settle(Err("which is part of its payload")));
+            let entries = read_entries(&values.iter().filter_map(Value::entry).collect::<Vec<_>>(), &[]);
+            let settled = values.iter().map(|value| value.settle(Err(IN_PAYLOAD)));
             reads.extend(rust!(#record => { #entries #(#settled)* *part = _fsm::Some(#whole); }));
         }
         let (write, read) =

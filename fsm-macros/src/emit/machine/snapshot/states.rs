@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::super::layout::Member;
 use super::super::{Emitter, only_if};
-use crate::emit::record::{Direction, Entry, Value, needs_default, read_entries};
+use crate::emit::record::{Direction, Entry, NO_START, Value, needs_default, read_entries};
 use crate::emit::shared::{Splicer, local, number};
 use crate::model::{FieldId, ROOT, Start, StateId};
 use crate::syntax::name_of;
@@ -30,7 +30,7 @@ impl Emitter<'_, '_> {
     fn start_on_load(&self, id: FieldId, owned: &[(FieldId, Ident)]) -> Result<TokenStream, &'static str> {
         let fields = &self.chart.scope.fields;
         match &fields[id].start {
-            Start::Missing => Err("which has no starting value"),
+            Start::Missing => Err(NO_START),
             Start::Value(code) if !code.context.is_empty() => Err("whose starting value needs the context"),
             Start::Value(code) if code.fields.iter().any(|&other| fields[other].owner != fields[id].owner) => {
                 Err("whose starting value needs a field from outside its state")
@@ -98,7 +98,7 @@ impl Emitter<'_, '_> {
                 rust!(entries.entry(#key, &#member[#place])?;)
             }
         };
-        let timers = self.chart.saved_timers(state).into_iter().map(|(_, saving)| saving.names);
+        let timers = self.chart.timer_keys(state).into_iter();
         let (timers, done) = (
             timers.enumerate().map(array(rust!(timers))),
             self.done_keys(state).enumerate().map(array(rust!(reported))),
@@ -109,29 +109,26 @@ impl Emitter<'_, '_> {
     /// An expression that reads a state's entries, and builds the struct or variant at `path` from its `members`.
     fn read_record(&self, state: StateId, members: &[Member], path: &TokenStream) -> TokenStream {
         let mut entries: Vec<Entry> = self.state_values(state).filter_map(|value| value.entry()).collect();
-        let mut resumed = TokenStream::new();
-        for (place, (_, saving)) in self.chart.saved_timers(state).into_iter().enumerate() {
-            let (variable, place) = (local(&format!("timer{place}")), number(place));
-            resumed.extend(rust!(timers[#place].resume(#variable);));
-            entries.push(Entry { names: saving.names, variable, ty: rust!(_fsm::Timer) });
-        }
+        let timers = self.chart.timer_keys(state);
+        let mut resumed = only_if(!timers.is_empty(), || rust!(stored_timers.resume(&mut timers);));
         for (place, names) in self.done_keys(state).enumerate() {
             let (variable, place) = (local(&format!("done{place}")), number(place));
             resumed.extend(rust!(reported[#place] = #variable.unwrap_or(false);));
-            entries.push(Entry { names, variable, ty: rust!(_fsm::bool) });
+            entries.push(Entry { names, variable, read: rust!(value::<_fsm::bool>) });
         }
         let (mut owned, mut fields) = (Vec::new(), TokenStream::new());
         for &field in &self.chart.states[state].fields {
             let value = self.field_value(field);
             let (variable, found) = (&value.variable, value.found());
+            let missing = value.note_missing(true).map(|note| rust!(if #variable.is_none() { #note }));
             fields.extend(match self.is_late(field) {
-                true => rust!(let #variable = #found;),
+                true => rust!(#missing let #variable = #found;),
                 false => value.settle(self.start_on_load(field, &owned)),
             });
             owned.push((field, value.variable));
         }
         let (names, values): (Vec<_>, Vec<_>) = members.iter().map(|member| (&member.name, &member.value)).unzip();
-        let read = read_entries(&entries);
+        let read = read_entries(&entries, &timers);
         rust!({ #read #fields #(let mut #names = #values;)* #resumed #path { #(#names),* } })
     }
 }

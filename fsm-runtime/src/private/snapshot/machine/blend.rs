@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{Name, Slots};
 use crate::__private::Blend;
+use crate::__private::snapshot::number::time;
 use crate::time::Span;
 use crate::{Node, StateSet};
 
@@ -13,7 +14,9 @@ use crate::{Node, StateSet};
 pub(super) struct SavedBlend<T> {
     from: Name<T>,
     to: Name<T>,
+    #[serde(deserialize_with = "time")]
     elapsed: i64,
+    #[serde(deserialize_with = "time")]
     length: i64,
 }
 
@@ -29,7 +32,9 @@ impl<T: Slots> SavedBlend<T> {
 
     pub(super) fn resolve<S: StateSet, G: StateSet, E: Error>(self) -> Result<Blend<S, G>, E> {
         let (layout, Self { from: Name(from, _), to: Name(to, _), elapsed, length }) = (T::LAYOUT, self);
-        if !(0..length).contains(&elapsed) || length > Span::LONGEST.0 {
+        // Two times that a float cannot tell apart may have been rounded to one.
+        let elapsed = elapsed - i64::from(elapsed == length && length > 1 << f64::MANTISSA_DIGITS);
+        if !(0..length).contains(&elapsed) {
             return Err(refusal!("the blend to `{}` cannot be at {elapsed} of {length}", layout.name(to)));
         }
         Ok(Blend {

@@ -3,14 +3,17 @@
 use core::fmt::{self, Formatter};
 use core::marker::PhantomData;
 
-use serde::de::{Error, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserializer, Serialize, Serializer};
 
 use super::Collect;
 use super::layout::{ROOT, Slots};
 use crate::__private::List;
-use crate::__private::snapshot::{Entries, Lookup, Read, Reader, Reading, Write, Writing};
+use crate::__private::snapshot::loading::Loading;
+use crate::__private::snapshot::lookup::Lookup;
+use crate::__private::snapshot::record::Reading;
+use crate::__private::snapshot::{Entries, Read, Reader, Write, Writing};
 
 /// The deferred events of a machine that defers none.
 pub enum NoEvent {}
@@ -22,7 +25,7 @@ impl<M> Write<NoEvent> for M {
 }
 
 impl<'de, M> Read<'de, Option<NoEvent>> for M {
-    fn read<A: MapAccess<'de>>(_: &mut Option<NoEvent>, _: usize, entries: Reader<A>) -> Result<(), A::Error> {
+    fn read<A: MapAccess<'de>>(_: &mut Option<NoEvent>, _: usize, entries: Reader<'_, A>) -> Result<(), A::Error> {
         entries.skip()
     }
 }
@@ -38,54 +41,62 @@ impl<M: Write<E>, T: Slots, E> Serialize for SavedEvent<'_, M, T, E> {
     }
 }
 
-pub(super) struct ListedEvent<M, T, E>(Option<E>, PhantomData<(M, T)>);
+struct ListedEvent<'l, M, T, E>(&'l Loading, PhantomData<(M, T, E)>);
 
-impl<'de, M: Read<'de, Option<E>>, T: Slots, E> Deserialize<'de> for ListedEvent<M, T, E> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(None, PhantomData))
+impl<'de, M: Read<'de, Option<E>>, T: Slots, E> DeserializeSeed<'de> for ListedEvent<'_, M, T, E> {
+    type Value = Option<E>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Option<E>, D::Error> {
+        deserializer.deserialize_map(self)
     }
 }
 
-impl<'de, M: Read<'de, Option<E>>, T: Slots, E> Visitor<'de> for ListedEvent<M, T, E> {
-    type Value = Self;
+impl<'de, M: Read<'de, Option<E>>, T: Slots, E> Visitor<'de> for ListedEvent<'_, M, T, E> {
+    type Value = Option<E>;
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("a map from the name of one event to its payload")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Option<E>, A::Error> {
         let layout = T::LAYOUT;
         let find = |name: &str| {
             let found = layout.events.iter().position(|names| names.contains(&name));
             found.ok_or("it needs a `defer` rule, and if it was renamed, this name in `#[serde(alias = \"…\")]`")
         };
+        let mut found = None;
         let mut count = 0;
         while let Some(event) = map.next_key_seed(Lookup::new("deferred event", layout.name(ROOT), find))? {
-            map.next_value_seed(Reading::<M, _>::new(&mut self.0, event, layout.events[event][0]))?;
+            map.next_value_seed(Reading::<M, _>::new(&mut found, event, layout.events[event][0], self.0))?;
             count += 1;
         }
-        if count == 1 { Ok(self) } else { Err(Error::invalid_length(count, &self)) }
+        if count == 1 { Ok(found) } else { Err(Error::invalid_length(count, &self)) }
     }
 }
 
-pub(super) struct Events<M, T, E, const QUEUE: usize>(pub List<E, QUEUE>, PhantomData<(M, T)>);
+pub(super) struct Events<'l, M, T, E, const QUEUE: usize> {
+    pub list: List<E, QUEUE>,
+    loading: &'l Loading,
+    machine: PhantomData<(M, T)>,
+}
 
-impl<M, T, E, const QUEUE: usize> Default for Events<M, T, E, QUEUE> {
-    fn default() -> Self {
-        Self(List::EMPTY, PhantomData)
+impl<'l, M, T, E, const QUEUE: usize> Events<'l, M, T, E, QUEUE> {
+    pub(super) fn new(loading: &'l Loading) -> Self {
+        Self { list: List::EMPTY, loading, machine: PhantomData }
     }
 }
 
-impl<'de, M: Read<'de, Option<E>>, T: Slots, E, const QUEUE: usize> Collect<'de> for Events<M, T, E, QUEUE> {
-    type Item = ListedEvent<M, T, E>;
-
-    fn add<X: Error>(&mut self, ListedEvent(event, _): Self::Item) -> Result<(), X> {
-        if self.0.is_full() {
+impl<'de, M: Read<'de, Option<E>>, T: Slots, E, const QUEUE: usize> Collect<'de> for Events<'_, M, T, E, QUEUE> {
+    fn add<A: SeqAccess<'de>>(&mut self, items: &mut A) -> Result<bool, A::Error> {
+        let Some(event) = items.next_element_seed(ListedEvent::<M, T, E>(self.loading, PhantomData))? else {
+            return Ok(false);
+        };
+        if self.list.is_full() {
             return Err(refusal!(
                 "the snapshot has more than {QUEUE} deferred events; make room for more with `#[fsm(queue = …)]`"
             ));
         }
-        event.into_iter().for_each(|event| self.0.push(event));
-        Ok(())
+        event.into_iter().for_each(|event| self.list.push(event));
+        Ok(true)
     }
 }

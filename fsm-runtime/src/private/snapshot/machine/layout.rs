@@ -5,7 +5,8 @@ use core::marker::PhantomData;
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::__private::snapshot::{Lookup, Names};
+use crate::__private::snapshot::Names;
+use crate::__private::snapshot::lookup::Lookup;
 use crate::StateSet;
 
 /// The machine's own body. No slot holds it, so it also stands for a vacant slot.

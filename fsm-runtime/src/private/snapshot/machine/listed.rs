@@ -5,10 +5,12 @@ use core::marker::PhantomData;
 
 use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::layout::{Keeps, Marks, Name, ROOT, Slots};
-use crate::__private::snapshot::{Read, Reading, Write, Writing};
+use crate::__private::snapshot::loading::Loading;
+use crate::__private::snapshot::record::Reading;
+use crate::__private::snapshot::{Read, Write, Writing};
 
 /// Some of the states in `slots`, to be serialized.
 pub(super) struct Listing<'s, M, T> {
@@ -54,7 +56,7 @@ impl<M: Write<T>, T: Slots> Serialize for Listing<'_, M, T> {
 }
 
 /// The states of one map, each in its slot, but not yet known to fit together.
-pub(super) struct Listed<M, T: Slots, const IS_HISTORY: bool> {
+pub(super) struct Listed<'l, M, T: Slots, const IS_HISTORY: bool> {
     pub slots: T,
     /// For each slot, the innermost state that was listed. It may be a group that has no variant.
     claims: T::Held,
@@ -62,35 +64,31 @@ pub(super) struct Listed<M, T: Slots, const IS_HISTORY: bool> {
     pub named: Marks<T>,
     /// The states that were built for `#[serde(default)]`.
     pub defaulted: Marks<T>,
+    loading: &'l Loading,
     machine: PhantomData<M>,
 }
 
-impl<M, T: Slots, const IS_HISTORY: bool> Default for Listed<M, T, IS_HISTORY> {
-    fn default() -> Self {
+impl<'l, M, T: Slots, const IS_HISTORY: bool> Listed<'l, M, T, IS_HISTORY> {
+    pub(super) fn new(loading: &'l Loading) -> Self {
         Self {
             slots: T::NO_STATES,
             claims: T::NO_STATES.held(),
             named: Marks::NONE,
             defaulted: Marks::NONE,
+            loading,
             machine: PhantomData,
         }
     }
 }
 
-impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Deserialize<'de> for Listed<M, T, IS_HISTORY> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
-    }
-}
-
-impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Visitor<'de> for Listed<M, T, IS_HISTORY> {
-    type Value = Self;
+impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Visitor<'de> for &mut Listed<'_, M, T, IS_HISTORY> {
+    type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "a map from states of `{}` to what they hold", T::LAYOUT.name(ROOT))
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         while let Some(Name(state, ..)) = map.next_key::<Name<T>>()? {
             self.named.insert(state);
             // No rule asks for the history of a state whose slot is not retained.
@@ -99,7 +97,7 @@ impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Visitor<'de> for Li
             }
             map.next_value_seed(self.record(state))?;
         }
-        Ok(self)
+        Ok(())
     }
 }
 
@@ -113,9 +111,9 @@ struct Walk {
     is_deep: bool,
 }
 
-impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<M, T, IS_HISTORY> {
+impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<'_, M, T, IS_HISTORY> {
     fn record(&mut self, state: u16) -> Reading<'_, M, T> {
-        Reading::new(&mut self.slots, state.into(), T::LAYOUT.name(state))
+        Reading::new(&mut self.slots, state.into(), T::LAYOUT.name(state), self.loading)
     }
 
     fn claim<E: Error>(&mut self, state: u16) -> Result<(), E> {
@@ -203,7 +201,7 @@ impl<'de, M: Read<'de, T>, T: Slots, const IS_HISTORY: bool> Listed<M, T, IS_HIS
     }
 }
 
-impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, false> {
+impl<'de, M: Read<'de, T>, T: Slots> Listed<'_, M, T, false> {
     /// The configuration below `top`, which holds every listed state.
     pub(super) fn resolve<E: Error>(&mut self, top: u16, may_wait: bool) -> Result<T, E> {
         let mut slots = T::NO_STATES;
@@ -212,9 +210,9 @@ impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, false> {
     }
 }
 
-impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, true> {
+impl<'de, M: Read<'de, T>, T: Slots> Listed<'_, M, T, true> {
     /// Adds to the `active` states what each of the others remembers. What no rule can ask for is dropped.
-    pub(super) fn remember<E: Error>(mut self, active: &mut T) -> Result<(), E> {
+    pub(super) fn remember<E: Error>(&mut self, active: &mut T) -> Result<(), E> {
         if self.claimed().next().is_none() {
             return Ok(());
         }
@@ -246,7 +244,7 @@ impl<'de, M: Read<'de, T>, T: Slots> Listed<M, T, true> {
     }
 
     /// Moves into the vacant slots of a return point the states that it keeps without leading to them.
-    pub(super) fn fill(mut self, point: &mut T) {
+    pub(super) fn fill(&mut self, point: &mut T) {
         let held = point.held();
         for (slot, (&own, &claim)) in held.as_ref().iter().zip(self.claims.as_ref()).enumerate() {
             if own == ROOT && claim != ROOT {

@@ -15,11 +15,10 @@ mod point;
 mod snapshot;
 
 use core::fmt::{self, Formatter};
-use core::marker::PhantomData;
 
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserializer, Serialize, Serializer};
 
 pub use self::deferred::NoEvent;
 pub use self::layout::{Keeps, Layout, Row, Slots};
@@ -42,30 +41,26 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Sequence<F> {
 }
 
 /// What is built from a list, an item at a time.
-trait Collect<'de>: Default {
-    type Item: Deserialize<'de>;
-
-    fn add<E: Error>(&mut self, item: Self::Item) -> Result<(), E>;
+trait Collect<'de> {
+    /// Reads an item, and says whether there was one.
+    fn add<A: SeqAccess<'de>>(&mut self, items: &mut A) -> Result<bool, A::Error>;
 }
 
-fn collect<'de, C: Collect<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<C, D::Error> {
-    struct Items<C>(PhantomData<C>);
+fn collect<'de, C: Collect<'de>, D: Deserializer<'de>>(collected: &mut C, deserializer: D) -> Result<(), D::Error> {
+    struct Items<'c, C>(&'c mut C);
 
-    impl<'de, C: Collect<'de>> Visitor<'de> for Items<C> {
-        type Value = C;
+    impl<'de, C: Collect<'de>> Visitor<'de> for Items<'_, C> {
+        type Value = ();
 
         fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
             f.write_str("a list")
         }
 
-        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<C, A::Error> {
-            let mut collected = C::default();
-            while let Some(item) = items.next_element()? {
-                collected.add::<A::Error>(item)?;
-            }
-            Ok(collected)
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+            while self.0.add(&mut items)? {}
+            Ok(())
         }
     }
 
-    deserializer.deserialize_seq(Items(PhantomData))
+    deserializer.deserialize_seq(Items(collected))
 }

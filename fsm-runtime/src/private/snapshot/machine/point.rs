@@ -2,13 +2,15 @@
 
 use core::marker::PhantomData;
 
-use serde::de::Error;
+use serde::de::{Error, SeqAccess};
 use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::layout::{Layout, Marks, Name, ROOT, Slots};
 use super::listed::{Listed, Listing};
 use super::{Collect, Sequence, collect};
+use crate::__private::snapshot::loading::Loading;
+use crate::__private::snapshot::sections::{Fill, Filling};
 use crate::__private::snapshot::{Read, Write};
 use crate::__private::{Domain, Memory, ReturnPoint, Set};
 use crate::Machine;
@@ -45,34 +47,49 @@ impl<T, const BYTES: usize> Default for Reverting<T, BYTES> {
     }
 }
 
-impl<T: Slots, const BYTES: usize> Collect<'_> for Reverting<T, BYTES> {
-    type Item = Name<T>;
-
-    fn add<E: Error>(&mut self, Name(added, ..): Name<T>) -> Result<(), E> {
+impl<'de, T: Slots, const BYTES: usize> Collect<'de> for Reverting<T, BYTES> {
+    fn add<A: SeqAccess<'de>>(&mut self, items: &mut A) -> Result<bool, A::Error> {
+        let Some(Name(added, ..)) = items.next_element::<Name<T>>()? else { return Ok(false) };
         let states = T::LAYOUT.reverting.iter().enumerate();
         self.0 = Set::of(states.map(|(position, &(state, _))| state == added || self.0.contains(position)));
+        Ok(true)
+    }
+}
+
+struct ListedPoint<'l, M, T: Slots, const BYTES: usize> {
+    within: u16,
+    from: u16,
+    entered: Reverting<T, BYTES>,
+    left: Reverting<T, BYTES>,
+    states: Listed<'l, M, T, false>,
+    history: Listed<'l, M, T, true>,
+}
+
+impl<'de, M: Read<'de, T>, T: Slots, const BYTES: usize> Fill<'de> for ListedPoint<'_, M, T, BYTES> {
+    const NAME: &'static str = "ReturnPoint";
+    const EXPECTING: &'static str = "a return point";
+    const SECTIONS: &'static [&'static str] = &["within", "from", "entered", "left", "states", "history"];
+    const REQUIRED: &'static [usize] = &[1, 2, 3, 4, 5];
+
+    #[inline(always)]
+    fn section<D: Deserializer<'de>>(&mut self, position: usize, deserializer: D) -> Result<(), D::Error> {
+        match position {
+            0 => self.within = Option::<Name<T>>::deserialize(deserializer)?.map_or(ROOT, |within| within.0),
+            1 => self.from = Name::<T>::deserialize(deserializer)?.0,
+            2 => collect(&mut self.entered, deserializer)?,
+            3 => collect(&mut self.left, deserializer)?,
+            4 => deserializer.deserialize_map(&mut self.states)?,
+            _ => deserializer.deserialize_map(&mut self.history)?,
+        }
         Ok(())
     }
 }
 
-#[derive(Deserialize)]
-#[serde(rename = "ReturnPoint", bound = "M: Read<'de, T>", deny_unknown_fields, expecting = "a return point")]
-pub(super) struct ListedPoint<M, T: Slots, const BYTES: usize> {
-    within: Option<Name<T>>,
-    from: Name<T>,
-    #[serde(deserialize_with = "collect")]
-    entered: Reverting<T, BYTES>,
-    #[serde(deserialize_with = "collect")]
-    left: Reverting<T, BYTES>,
-    states: Listed<M, T, false>,
-    history: Listed<M, T, true>,
-}
-
-impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<M, T, BYTES> {
+impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<'_, M, T, BYTES> {
     /// The state below which a revert to this point leaves everything.
     fn domain<E: Error>(&self) -> Result<u16, E> {
-        let (layout, from) = (T::LAYOUT, self.from.0);
-        let within = self.within.as_ref().map_or(ROOT, |within| within.0);
+        let (layout, from) = (T::LAYOUT, self.from);
+        let within = self.within;
         let listed = || self.states.named.iter().chain([from]);
         if let Some(outside) = listed().find(|&state| !layout.is_below(state, within)) {
             let (outside, within) = (layout.name(outside), layout.name(within));
@@ -93,11 +110,11 @@ impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<M
         })
     }
 
-    fn resolve<E: Error>(mut self, defaulted: &mut Marks<T>) -> Result<ReturnPoint<T, M::State, BYTES>, E> {
+    fn resolve<E: Error>(&mut self, defaulted: &mut Marks<T>) -> Result<ReturnPoint<T, M::State, BYTES>, E> {
         let (layout, domain) = (T::LAYOUT, self.domain::<E>()?);
         let mut saved = self.states.resolve::<E>(domain, true)?;
         defaulted.extend(&self.states.defaulted);
-        let (leaf, held) = (layout.initial_leaf(self.from.0), saved.held());
+        let (leaf, held) = (layout.initial_leaf(self.from), saved.held());
         let shared = layout.lineage_below(leaf, domain).filter(|&state| layout.is_shared(state)).last();
         if !layout.reaches(held.as_ref(), domain, shared.unwrap_or(leaf)) {
             return Err(refusal!("a return point is from `{}`, which is not among its states", layout.name(leaf)));
@@ -109,34 +126,44 @@ impl<'de, M: Machine + Read<'de, T>, T: Slots, const BYTES: usize> ListedPoint<M
 }
 
 /// The return points of a snapshot, less the oldest if there is no room for them.
-pub(super) struct Points<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> {
+pub(super) struct Points<'l, M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> {
     pub memory: Memory<T, M::State, BYTES, DEPTH>,
     /// The states that any of them got for `#[serde(default)]`.
     defaulted: Marks<T>,
+    loading: &'l Loading,
 }
 
-impl<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> Default for Points<M, T, BYTES, DEPTH> {
-    fn default() -> Self {
-        Self { memory: Memory::EMPTY, defaulted: Marks::NONE }
+impl<'l, M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> Points<'l, M, T, BYTES, DEPTH> {
+    pub(super) fn new(loading: &'l Loading) -> Self {
+        Self { memory: Memory::EMPTY, defaulted: Marks::NONE, loading }
     }
 }
 
-impl<'de, M, T, const BYTES: usize, const DEPTH: usize> Collect<'de> for Points<M, T, BYTES, DEPTH>
+impl<'de, M, T, const BYTES: usize, const DEPTH: usize> Collect<'de> for Points<'_, M, T, BYTES, DEPTH>
 where
     M: Machine + Read<'de, T>,
     T: Slots,
 {
-    type Item = ListedPoint<M, T, BYTES>;
-
-    fn add<E: Error>(&mut self, point: Self::Item) -> Result<(), E> {
-        if DEPTH > 0 && (point.entered.0 != Set::EMPTY || T::LAYOUT.undo.is_some()) {
-            self.memory.push(point.resolve::<E>(&mut self.defaulted)?);
+    fn add<A: SeqAccess<'de>>(&mut self, items: &mut A) -> Result<bool, A::Error> {
+        let mut point = ListedPoint::<M, T, BYTES> {
+            within: ROOT,
+            from: ROOT,
+            entered: Reverting::default(),
+            left: Reverting::default(),
+            states: Listed::new(self.loading),
+            history: Listed::new(self.loading),
+        };
+        if items.next_element_seed(Filling(&mut point))?.is_none() {
+            return Ok(false);
         }
-        Ok(())
+        if DEPTH > 0 && (point.entered.0 != Set::EMPTY || T::LAYOUT.undo.is_some()) {
+            self.memory.push(point.resolve::<A::Error>(&mut self.defaulted)?);
+        }
+        Ok(true)
     }
 }
 
-impl<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> Points<M, T, BYTES, DEPTH> {
+impl<M: Machine, T: Slots, const BYTES: usize, const DEPTH: usize> Points<'_, M, T, BYTES, DEPTH> {
     /// A point also lacks the states that it left to a history which no longer shares them. The machine's own sections
     /// have then `named` them, and a default must not take their place.
     pub(super) fn check_defaults<E: Error>(&self, named: [&Marks<T>; 2]) -> Result<(), E> {

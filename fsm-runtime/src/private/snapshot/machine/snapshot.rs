@@ -13,7 +13,11 @@ use super::layout::{ROOT, Slots};
 use super::listed::{Listed, Listing};
 use super::point::{Points, SavedPoint};
 use super::{Sequence, collect};
-use crate::__private::snapshot::{Format, Read, Reading, Sections, Write, Writing, same_clock};
+use crate::__private::snapshot::header::{begin, read_format, read_tick_nanos, same_clock};
+use crate::__private::snapshot::loading::Loading;
+use crate::__private::snapshot::record::Reading;
+use crate::__private::snapshot::sections::{Fill, fill};
+use crate::__private::snapshot::{Read, Write, Writing};
 use crate::__private::{Blend, List, Memory, impossible};
 use crate::Machine;
 
@@ -73,7 +77,7 @@ where
             self.deferred.is_empty(),
             blend.is_none(),
         ];
-        let mut sections = Sections::begin(serializer, T::LAYOUT.tick_nanos, &empty)?;
+        let mut sections = begin(serializer, T::LAYOUT.tick_nanos, &empty)?;
         sections.add("status", &self.status, empty[0])?;
         sections.add("machine", &machine, empty[1])?;
         sections.add("active", &active, empty[2])?;
@@ -85,56 +89,54 @@ where
     }
 }
 
-/// The machine's own record, in a machine that has nothing else yet.
-struct Body<M, T>(Option<M>, PhantomData<T>);
-
-impl<M, T> Default for Body<M, T> {
-    fn default() -> Self {
-        Self(None, PhantomData)
-    }
+/// The machine's own record, which builds a machine that has nothing else yet.
+fn body<'de, 'p, M: Read<'de, Option<M>>, T: Slots>(
+    machine: &'p mut Option<M>,
+    loading: &'p Loading,
+) -> Reading<'p, M, Option<M>> {
+    Reading::new(machine, ROOT.into(), T::LAYOUT.name(ROOT), loading)
 }
 
-impl<'de, M: Read<'de, Option<M>>, T: Slots> Body<M, T> {
-    fn record(&mut self) -> Reading<'_, M, Option<M>> {
-        Reading::new(&mut self.0, ROOT.into(), T::LAYOUT.name(ROOT))
-    }
-
-    fn into_machine<X: Error>(mut self) -> Result<M, X> {
-        if self.0.is_none() {
-            self.record().absent::<X>()?;
-        }
-        Ok(self.0.unwrap_or_else(|| impossible()))
-    }
-}
-
-impl<'de, M: Read<'de, Option<M>>, T: Slots> Deserialize<'de> for Body<M, T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut body = Self::default();
-        body.record().deserialize(deserializer)?;
-        Ok(body)
-    }
-}
-
-/// The sections in the order in which they are written. None can be checked until all are read, since JSON has no order.
-#[derive(Deserialize)]
-#[serde(bound = "M: Read<'de, Option<M>> + Read<'de, T> + Read<'de, Option<E>>")]
-#[serde(deny_unknown_fields, expecting = "the snapshot of a machine")]
-struct Snapshot<M: Machine, T: Slots, E, const BYTES: usize, const DEPTH: usize, const QUEUE: usize> {
-    #[serde(rename = "format")]
-    _format: Format,
+/// No section can be checked until all are read, since JSON has no order.
+struct Snapshot<'l, M: Machine, T: Slots, E, const BYTES: usize, const DEPTH: usize, const QUEUE: usize> {
     tick_nanos: Option<u64>,
     status: Status,
-    #[serde(default)]
-    machine: Body<M, T>,
-    #[serde(default)]
-    active: Listed<M, T, false>,
-    #[serde(default)]
-    history: Listed<M, T, true>,
-    #[serde(default, deserialize_with = "collect")]
-    revert: Points<M, T, BYTES, DEPTH>,
-    #[serde(default, deserialize_with = "collect")]
-    deferred: Events<M, T, E, QUEUE>,
+    machine: Option<M>,
+    active: Listed<'l, M, T, false>,
+    history: Listed<'l, M, T, true>,
+    revert: Points<'l, M, T, BYTES, DEPTH>,
+    deferred: Events<'l, M, T, E, QUEUE>,
     blend: Option<SavedBlend<T>>,
+    loading: &'l Loading,
+}
+
+impl<'de, M, T, E, const BYTES: usize, const DEPTH: usize, const QUEUE: usize> Fill<'de>
+    for Snapshot<'_, M, T, E, BYTES, DEPTH, QUEUE>
+where
+    M: Machine + Read<'de, Option<M>> + Read<'de, T> + Read<'de, Option<E>>,
+    T: Slots,
+{
+    const NAME: &'static str = "Snapshot";
+    const EXPECTING: &'static str = "the snapshot of a machine";
+    const SECTIONS: &'static [&'static str] =
+        &["format", "tick_nanos", "status", "machine", "active", "history", "revert", "deferred", "blend"];
+    const REQUIRED: &'static [usize] = &[0, 2];
+
+    #[inline(always)]
+    fn section<D: Deserializer<'de>>(&mut self, position: usize, deserializer: D) -> Result<(), D::Error> {
+        match position {
+            0 => read_format(deserializer)?,
+            1 => self.tick_nanos = read_tick_nanos(deserializer)?,
+            2 => self.status = Status::deserialize(deserializer)?,
+            3 => body::<M, T>(&mut self.machine, self.loading).deserialize(deserializer)?,
+            4 => deserializer.deserialize_map(&mut self.active)?,
+            5 => deserializer.deserialize_map(&mut self.history)?,
+            6 => collect(&mut self.revert, deserializer)?,
+            7 => collect(&mut self.deferred, deserializer)?,
+            _ => self.blend = Option::deserialize(deserializer)?,
+        }
+        Ok(())
+    }
 }
 
 /// The parts of a machine, which fit together.
@@ -154,11 +156,25 @@ where
     T: Slots,
 {
     pub fn new<D: Deserializer<'de>>(deserializer: D, can_poison: bool) -> Result<Self, D::Error> {
-        Self::checked(Snapshot::deserialize(deserializer)?, can_poison)
+        let loading = &Loading::new(T::LAYOUT.tick_nanos);
+        let mut snapshot = Snapshot {
+            tick_nanos: None,
+            status: Status::Unstarted,
+            machine: None,
+            active: Listed::new(loading),
+            history: Listed::new(loading),
+            revert: Points::new(loading),
+            deferred: Events::new(loading),
+            blend: None,
+            loading,
+        };
+        fill(&mut snapshot, deserializer)?;
+        Self::checked(snapshot, can_poison)
     }
 
-    fn checked<X: Error>(snapshot: Snapshot<M, T, E, BYTES, DEPTH, QUEUE>, can_poison: bool) -> Result<Self, X> {
-        let Snapshot { tick_nanos, status, machine, mut active, history, mut revert, deferred, blend, .. } = snapshot;
+    fn checked<X: Error>(snapshot: Snapshot<'_, M, T, E, BYTES, DEPTH, QUEUE>, can_poison: bool) -> Result<Self, X> {
+        let Snapshot { tick_nanos, status, mut machine, mut active, mut history, mut revert, deferred, blend, loading } =
+            snapshot;
         let (layout, name, mut slots) = (T::LAYOUT, T::LAYOUT.name(ROOT), T::NO_STATES);
         same_clock::<X>(name, tick_nanos, layout.tick_nanos)?;
         let blend = blend.map(SavedBlend::resolve::<M::State, M::Group, X>).transpose()?;
@@ -177,12 +193,16 @@ where
         if status == Status::Poisoned && !can_poison {
             return Err(refusal!("the snapshot is of a poisoned machine, and `{name}` has no `move` to poison it"));
         }
+        if machine.is_none() {
+            body::<M, T>(&mut machine, loading).absent::<X>()?;
+        }
+        loading.check::<X>(status.has_started())?;
         Ok(Self {
             status,
-            machine: machine.into_machine::<X>()?,
+            machine: machine.unwrap_or_else(|| impossible()),
             slots,
             memory: revert.memory,
-            deferred: deferred.0,
+            deferred: deferred.list,
             blend,
         })
     }

@@ -1,0 +1,107 @@
+//! Finding the node that a saved key means in a tree that was edited, and carrying its progress over.
+
+use serde::de::MapAccess;
+use serde::{Serialize, Serializer};
+
+use super::Names;
+use super::key::{Agreement, Key, Retuning};
+use super::number::Whole;
+use crate::__private::Countdown;
+use crate::time::Span;
+
+/// The one of `nodes` that is most like the `saved` key, if any is like enough. It fails if two are.
+pub(super) fn find_node<P>(nodes: impl Iterator<Item = (P, Names)>, saved: Key<'_>) -> Result<Option<P>, &'static str> {
+    let mut best = None;
+    let mut highest = 0;
+    let mut is_tied = false;
+    for (place, names) in nodes {
+        let Some(score) = names.iter().filter_map(|name| likeness(saved, Key::new(name))).max() else { continue };
+        if score > highest {
+            best = Some(place);
+        }
+        if score >= highest {
+            is_tied = score == highest;
+            highest = score;
+        }
+    }
+    if is_tied {
+        Err("several nodes could be meant by it, so that a step might be repeated or skipped")
+    } else {
+        Ok(best)
+    }
+}
+
+fn likeness(saved: Key<'_>, node: Key<'_>) -> Option<u8> {
+    if !saved.is_shaped_like(node) {
+        return None;
+    }
+    let same_text = saved.reads_like(node);
+    if !saved.is_marked() {
+        // Format 1 has only the text to go by.
+        let same_key = same_text && saved.has_ordinal_of(node);
+        return Some(1 + u8::from(same_text) + u8::from(same_key) + u8::from(saved.is_spelt_like(node)));
+    }
+    // Retuning never changes a rank, so that outweighs any other sign, but not two: nodes can change places.
+    let Agreement { rank, hashes: [previous, next] } = saved.agreement(node);
+    let score = 3 * u8::from(rank) + 2 * (u8::from(same_text) + u8::from(previous) + u8::from(next));
+    // One neighbour alone is also what the node beside a removed one has.
+    (same_text || score > 2).then_some(score)
+}
+
+/// The time or the rounds that a node has left.
+pub trait Progress: Sized {
+    fn read<'de, A: MapAccess<'de>>(map: &mut A, retuning: Option<Retuning>) -> Result<Self, A::Error>;
+}
+
+impl Countdown {
+    #[inline]
+    pub(super) fn retuned(self, retuning: Option<Retuning>) -> Self {
+        retuning.map_or(self, |retuning| Self(retuning.left(self.0, 0).min(Span::LONGEST.0)))
+    }
+}
+
+/// The nanoseconds or ticks left. A countdown that is idle is left out of a snapshot.
+impl Serialize for Countdown {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.0.try_into().unwrap_or(0))
+    }
+}
+
+impl Progress for Countdown {
+    #[inline]
+    fn read<'de, A: MapAccess<'de>>(map: &mut A, retuning: Option<Retuning>) -> Result<Self, A::Error> {
+        let Whole(left) = map.next_value::<Whole<u64>>()?;
+        Ok(Self::new(Span::new(left)).retuned(retuning))
+    }
+}
+
+impl Progress for u8 {
+    #[inline]
+    fn read<'de, A: MapAccess<'de>>(map: &mut A, retuning: Option<Retuning>) -> Result<Self, A::Error> {
+        match retuning {
+            Some(retuning) => retuned_rounds(map, retuning).map(|rounds| rounds.try_into().unwrap_or(Self::MAX)),
+            None => map.next_value::<Whole<Self>>().map(|rounds| rounds.0),
+        }
+    }
+}
+
+impl Progress for u32 {
+    #[inline]
+    fn read<'de, A: MapAccess<'de>>(map: &mut A, retuning: Option<Retuning>) -> Result<Self, A::Error> {
+        match retuning {
+            Some(retuning) => retuned_rounds(map, retuning).map(|rounds| rounds.try_into().unwrap_or(Self::MAX)),
+            None => map.next_value::<Whole<Self>>().map(|rounds| rounds.0),
+        }
+    }
+}
+
+/// The round that is under way is always finished.
+#[cold]
+fn retuned_rounds<'de, A: MapAccess<'de>>(map: &mut A, retuning: Retuning) -> Result<i64, A::Error> {
+    // The old count decided the type, which a compact format must be told.
+    let left = match retuning.old {
+        ..=255 => map.next_value::<Whole<u8>>()?.0.into(),
+        _ => map.next_value::<Whole<u32>>()?.0.into(),
+    };
+    Ok(retuning.left(left, 1))
+}
