@@ -23,6 +23,7 @@ impl<V, F: FnOnce(&str) -> Result<V, &'static str>> Lookup<F> {
 impl<'de, V, F: FnOnce(&str) -> Result<V, &'static str>> DeserializeSeed<'de> for Lookup<F> {
     type Value = V;
 
+    #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<V, D::Error> {
         deserializer.deserialize_str(self)
     }
@@ -35,8 +36,14 @@ impl<V, F: FnOnce(&str) -> Result<V, &'static str>> Visitor<'_> for Lookup<F> {
         write!(f, "the name of a {} of `{}`", self.kind, self.owner)
     }
 
+    #[inline]
     fn visit_str<E: Error>(self, name: &str) -> Result<V, E> {
         let Self { kind, owner, find } = self;
-        find(name).map_err(|advice| E::custom(format_args!("`{owner}` has no {kind} `{}`; {advice}", unmarked(name))))
+        find(name).map_err(|advice| unknown(owner, kind, name, advice))
     }
+}
+
+#[cold]
+pub(super) fn unknown<E: Error>(owner: &str, kind: &str, name: &str, advice: &str) -> E {
+    E::custom(format_args!("`{owner}` has no {kind} `{}`; {advice}", unmarked(name)))
 }

@@ -9,6 +9,7 @@ mod literal;
 mod loading;
 mod lookup;
 mod machine;
+mod meaning;
 mod nodes;
 mod number;
 mod reader;

@@ -54,6 +54,7 @@ impl<T: TryFrom<u64> + TryFrom<i64>> Visitor<'_> for Whole<T> {
 }
 
 /// Reads nanoseconds or ticks. The longest time may have been rounded up, to as few as ten digits.
+#[inline]
 pub(super) fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
     const LONGEST: i64 = Span::LONGEST.0;
     const ROUNDED: i64 = LONGEST + 1_000_000_000;

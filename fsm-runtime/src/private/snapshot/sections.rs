@@ -1,6 +1,7 @@
 //! A fixed list of named sections, written and read. Unlike serde's derive, this reads in place and with a context.
 
 use core::fmt::{self, Formatter};
+use core::marker::PhantomData;
 
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::ser::{SerializeMap, SerializeStruct};
@@ -96,7 +97,7 @@ impl<'de, F: Fill<'de>> Visitor<'de> for Filling<'_, F> {
     #[inline]
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let mut seen = 0_u32;
-        while let Some(position) = map.next_key_seed(SectionName(F::SECTIONS))? {
+        while let Some(position) = map.next_key_seed(SectionName::<F>(PhantomData))? {
             if seen & 1 << position != 0 {
                 return Err(Error::duplicate_field(F::SECTIONS[position]));
             }
@@ -127,9 +128,9 @@ impl<'de, F: Fill<'de>> DeserializeSeed<'de> for Section<'_, F> {
     }
 }
 
-struct SectionName(&'static [&'static str]);
+struct SectionName<F>(PhantomData<F>);
 
-impl<'de> DeserializeSeed<'de> for SectionName {
+impl<'de, F: Fill<'de>> DeserializeSeed<'de> for SectionName<F> {
     type Value = usize;
 
     #[inline(always)]
@@ -143,7 +144,7 @@ impl<'de> DeserializeSeed<'de> for SectionName {
     }
 }
 
-impl Visitor<'_> for SectionName {
+impl<'de, F: Fill<'de>> Visitor<'de> for SectionName<F> {
     type Value = usize;
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -152,7 +153,7 @@ impl Visitor<'_> for SectionName {
 
     #[inline(always)]
     fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
-        self.0.iter().position(|&section| section == name).ok_or_else(|| E::unknown_field(name, self.0))
+        F::SECTIONS.iter().position(|&section| section == name).ok_or_else(|| E::unknown_field(name, F::SECTIONS))
     }
 
     fn visit_bytes<E: Error>(self, name: &[u8]) -> Result<usize, E> {
@@ -161,7 +162,7 @@ impl Visitor<'_> for SectionName {
     }
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<usize, E> {
-        let position = usize::try_from(number).ok().filter(|&position| position < self.0.len());
+        let position = usize::try_from(number).ok().filter(|&position| position < F::SECTIONS.len());
         position.ok_or_else(|| E::invalid_value(Unexpected::Unsigned(number), &self))
     }
 }

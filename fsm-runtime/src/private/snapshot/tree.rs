@@ -9,8 +9,8 @@ use super::header::{begin, read_format, read_tick_nanos, same_clock};
 use super::key::{Key, Retuning, unmarked};
 use super::loading::Loading;
 use super::lookup::Lookup;
+use super::meaning::own_position;
 use super::nodes::find_node;
-use super::reader::position_of;
 use super::record::Reading;
 use super::sections::{Fill, fill};
 use super::{Names, Read, Write, Writing};
@@ -113,8 +113,9 @@ impl<M: Tree, const TRACK: usize> Serialize for Running<M, TRACK> {
 
 impl<'de, M: Tree, const TRACK: usize> Deserialize<'de> for Running<M, TRACK> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let find =
-            |name: &str| position_of(M::TRACKS[TRACK], name).map_or_else(|| Self::changed(name), |at| Ok(Self::at(at)));
+        let find = |name: &str| {
+            own_position(M::TRACKS[TRACK], name).map_or_else(|| Self::changed(name), |at| Ok(Self::at(at)))
+        };
         Lookup::new("node", M::NAME, find).deserialize(deserializer)
     }
 }

@@ -180,7 +180,9 @@ where
         let blend = blend.map(SavedBlend::resolve::<M::State, M::Group, X>).transpose()?;
         if status == Status::Running {
             slots = active.resolve::<X>(ROOT, false)?;
-            revert.check_defaults::<X>([&active.named, &history.named])?;
+            if DEPTH > 0 {
+                revert.check_defaults::<X>([&active.named, &history.named])?;
+            }
             history.remember::<X>(&mut slots)?;
             revert.check::<X>(&slots)?;
         } else {
