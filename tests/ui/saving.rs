@@ -18,6 +18,7 @@ fsm! {
         state Busy {
             #[serde(default)]
             after 1s => Idle;
+            defer Go | Run;
         }
     }
 }
