@@ -89,7 +89,12 @@ impl Checker<'_> {
                 let name = &self.chart.states[owner].name;
                 let message =
                     format!("inside `{name}` there is always a history, so this is never taken; remove the `else`");
-                self.lint(Lint::Unused, self.level(Lint::Unused, rule.source, Some(rule)), first.name.span(), || message);
+                self.lint(
+                    Lint::Unused,
+                    self.level(Lint::Unused, rule.source, Some(&rule.syntax.attributes)),
+                    first.name.span(),
+                    || message,
+                );
             }
         }
     }
