@@ -3,6 +3,7 @@
 #[path = "damage.rs"]
 mod damage;
 
+use std::any::Any;
 use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -98,7 +99,7 @@ pub fn agrees(seed: u64, form: Form, create: Create) -> bool {
 fn difference(chart: &Chart, script: &Script, create: Create) -> Option<(usize, String)> {
     let (expected, mut actual) = (script.expected(chart), Vec::new());
     TOKENS.set(0);
-    let ended = catch_unwind(AssertUnwindSafe(|| run(chart, script, create(), &mut actual))).is_ok();
+    let has_panicked = panics(|| run(chart, script, create(), &mut actual));
     let step = expected.iter().zip(&actual).take_while(|(expected, actual)| expected == actual).count();
 
     let calls = script.calls.iter().zip(&expected).take(step);
@@ -108,7 +109,7 @@ fn difference(chart: &Chart, script: &Script, create: Create) -> Option<(usize, 
         text += &actual
             .get(step)
             .map_or(format!("it panicked; expected {expected:?}"), |actual| contrast(expected, actual));
-    } else if !ended {
+    } else if has_panicked {
         // Where the language stops saying what happens, the machine must still go on, and drop each field once.
         let calls = script.calls.iter().skip(step).take(actual.len() + 1 - step);
         text += &format!("{}DIFFERS: it panicked", String::from_iter(calls.map(|call| format!("{call}\n"))));
@@ -123,8 +124,16 @@ fn difference(chart: &Chart, script: &Script, create: Create) -> Option<(usize, 
 /// How many steps come before a damaged snapshot that loads makes the machine panic, and those steps.
 fn panic_after_damage(chart: &Chart, script: &Script, create: Create) -> Option<(usize, String)> {
     let mut log = Vec::new();
-    let has_panicked = catch_unwind(AssertUnwindSafe(|| damage::run(chart, script, create(), &mut log))).is_err();
+    let has_panicked = panics(|| damage::run(chart, script, create(), &mut log));
     has_panicked.then(|| (log.len(), format!("{}\nPANICS", log.join("\n"))))
+}
+
+/// A full queue does not count: a script avoids one only for as long as the machine is where the interpreter is.
+fn panics(calls: impl FnOnce()) -> bool {
+    let is_overflow = |panic: &(dyn Any + Send)| {
+        panic.downcast_ref::<String>().is_some_and(|text| text.contains("raised events waiting"))
+    };
+    catch_unwind(AssertUnwindSafe(calls)).is_err_and(|panic| !is_overflow(&*panic))
 }
 
 fn contrast(expected: &Report, actual: &Report) -> String {
@@ -294,6 +303,16 @@ impl Millis for u32 {
     fn millis(self) -> u32 {
         self
     }
+}
+
+/// A user's macro, which hides from `fsm!` how often it runs `$code`.
+#[macro_export]
+macro_rules! repeat {
+    ($times:literal, $code:expr) => {
+        for _ in 0..$times {
+            $code
+        }
+    };
 }
 
 /// A future that is pending once.

@@ -22,6 +22,8 @@ pub struct Chart {
     /// In declaration order, so each state is followed by its descendants.
     pub states: Vec<State>,
     pub events: Vec<Payload>,
+    /// The bodies of the declared actions that take an argument. Action `n` is declared as `actn`.
+    pub actions: Vec<Vec<Statement>>,
     pub options: Options,
 }
 
@@ -34,8 +36,8 @@ pub struct Options {
     pub time: TimeType,
     /// Whether the body has a `validate`.
     pub validate: bool,
-    /// Whether the body has a `changed` hook.
-    pub changed: bool,
+    /// The body's `changed` hook.
+    pub changed: Option<Vec<Statement>>,
     /// Whether calls pass a `Hooks` listener.
     pub listener: bool,
     /// Whether that listener vetoes some transitions.
@@ -103,24 +105,53 @@ pub enum Field {
 /// The body of a hook or action.
 #[derive(Clone, Debug)]
 pub enum Effect {
-    /// A block that writes `label` and all it can see to the trace, adds one to each field, and may raise an event.
-    Block { label: String, raise: Option<Event> },
-    /// The one declared action, which writes `tally`.
+    /// A block that writes `label` and all it can see to the trace, adds one to each field, and runs `statements`.
+    Block { label: String, statements: Vec<Statement> },
+    /// The declared action without arguments, which writes `tally`.
     Tally,
+    /// One of [`Chart::actions`]. Its body does not run if its argument returns.
+    Call { action: usize, argument: Vec<Statement> },
+}
+
+/// The part of a piece of Rust that bears on which events it raises.
+#[derive(Clone, Copy, Debug)]
+pub enum Statement {
+    Raise(Event, Manner),
+    /// A `return` under an `if`.
+    Return,
+}
+
+/// What stands around a `raise!`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Manner {
+    Plain,
+    If,
+    Loop,
+    Closure,
+    /// A macro that runs it this many times.
+    Macro(u32),
 }
 
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub trigger: Trigger,
     pub guard: Option<Guard>,
-    pub action: Option<Effect>,
+    pub actions: Vec<Effect>,
     pub target: Option<Target>,
     pub reenter: bool,
     /// The target says `move`, which changes who owns the fields but not what they hold.
     pub moves: bool,
     pub blend: Option<Millis>,
-    /// The rule has a `try`, and goes this way when it fails.
-    pub on_error: Option<Way>,
+    pub attempt: Option<Attempt>,
+}
+
+/// A `try` and its `else`.
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    /// These are part of the expression that is tried.
+    pub statements: Vec<Statement>,
+    pub else_actions: Vec<Effect>,
+    pub else_way: Way,
 }
 
 #[derive(Clone, Debug)]
@@ -171,7 +202,14 @@ pub enum Target {
 pub struct Way {
     pub states: Vec<StateId>,
     /// In the order in which they are written.
-    pub supplied: Vec<FieldId>,
+    pub supplied: Vec<Value>,
+}
+
+/// A field's value in a target's braces.
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub field: FieldId,
+    pub statements: Vec<Statement>,
 }
 
 impl Rule {
@@ -180,12 +218,12 @@ impl Rule {
         Self {
             trigger,
             guard: None,
-            action: None,
+            actions: Vec::new(),
             target: None,
             reenter: false,
             moves: false,
             blend: None,
-            on_error: None,
+            attempt: None,
         }
     }
 }
@@ -208,6 +246,16 @@ impl Guard {
             Self::In(_) => false,
             Self::Not(inner) => inner.has_coin(),
             Self::And(left, right) | Self::Or(left, right) => left.has_coin() || right.has_coin(),
+        }
+    }
+}
+
+impl Target {
+    /// The way that is written out: the target itself, or its `else`.
+    pub fn way(&self) -> Option<&Way> {
+        match self {
+            Self::Plain(way) => Some(way),
+            Self::Revert { or_else } | Self::History { or_else, .. } => or_else.as_ref(),
         }
     }
 }

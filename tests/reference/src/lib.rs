@@ -16,7 +16,7 @@ mod search;
 mod world;
 
 pub use chart::Chart;
-pub use generate::Features;
+pub use generate::{Features, Raising};
 pub use print::Form;
 pub use script::{Call, Report, Script};
 pub use search::{Configuration, Exploration, explore};

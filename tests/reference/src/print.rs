@@ -1,12 +1,12 @@
 //! Charts as `fsm!` source.
 //!
 //! The source expects `Probe` and `World` to be in scope, and these from the code that drives it: `Token`, with `new`,
-//! `get` and `bump`; `Millis`, which converts each type of time; `number`, which gives the `n` of state `Sn`; and
-//! `pause`, a future.
+//! `get` and `bump`; `Millis`, which converts each type of time; `number`, which gives the `n` of state `Sn`;
+//! `pause`, a future; and `repeat!`, which runs its second argument as often as its first says.
 
 use crate::chart::{
-    Chart, Delay, Effect, Event, Field, FieldId, Guard, Kind, Millis, Pattern, Payload, ROOT, Rule, RuleId, StateId,
-    Target, TimeType, Trigger, Way, name,
+    Chart, Delay, Effect, Event, Field, FieldId, Guard, Kind, Manner, Millis, Pattern, Payload, ROOT, Rule, RuleId,
+    StateId, Statement, Target, TimeType, Trigger, Value, Way, name,
 };
 
 /// The kinds of machine that one chart can be declared as. They must all behave alike.
@@ -23,6 +23,10 @@ pub(crate) fn field_name((state, index): FieldId) -> String {
 
 pub(crate) fn rule_name((state, index): RuleId) -> String {
     format!("{}#{index}", name(state))
+}
+
+pub(crate) fn action_name(action: usize) -> String {
+    format!("act{action}")
 }
 
 /// An `after` may take no time at all, but an `every` may not.
@@ -76,7 +80,7 @@ impl Printer<'_> {
         let options = &self.chart.options;
         let list = [
             (!levels.is_empty()).then(|| levels.to_owned()),
-            (options.queue != 8).then(|| format!("queue = {}", options.queue)),
+            Some(format!("queue = {}", options.queue)),
             options.revert.then(|| "revert".to_owned()),
             options.revert_depth.map(|depth| format!("revert_depth = {depth}")),
             options.goto.then(|| "goto".to_owned()),
@@ -94,17 +98,24 @@ impl Printer<'_> {
             Payload::Number => format!("E{id} {{ n: u32 }}"),
             Payload::Token => format!("E{id}(Token)"),
         });
-        let mut rules = chart.states.iter().flat_map(|state| &state.rules);
-        let optional = [
-            (
-                rules.any(|rule| matches!(rule.action, Some(Effect::Tally))),
-                r#"action tally { p.effect("tally", &[]) }"#,
-            ),
-            (chart.options.validate, r#"validate(from, to) = p.permits("validate", from.name(), to.name());"#),
-            (chart.options.changed, "changed(from, to) { p.changed(from.name(), to.name()) }"),
-        ];
-        let optional = optional.into_iter().filter(|(present, _)| *present).map(|(_, line)| line.to_owned());
-        [format!("events {{ {} }}", joined(variants, ", "))].into_iter().chain(optional).collect()
+        let mut lines = vec![format!("events {{ {} }}", joined(variants, ", "))];
+        let mut actions = chart.states.iter().flat_map(|state| &state.rules).flat_map(|rule| &rule.actions);
+        if actions.any(|action| matches!(action, Effect::Tally)) {
+            lines.push(r#"action tally { p.effect("tally", &[]) }"#.to_owned());
+        }
+        for (action, statements) in chart.actions.iter().enumerate() {
+            let name = action_name(action);
+            let body = self.block(vec![format!("p.effect({name:?}, &[]);")], statements);
+            lines.push(format!("action {name}(_n: u32) {body}"));
+        }
+        if chart.options.validate {
+            lines.push(r#"validate(from, to) = p.permits("validate", from.name(), to.name());"#.to_owned());
+        }
+        if let Some(statements) = &chart.options.changed {
+            let body = self.block(vec!["p.changed(from.name(), to.name());".to_owned()], statements);
+            lines.push(format!("changed(from, to) {body}"));
+        }
+        lines
     }
 
     fn body(&self, id: StateId) -> Vec<String> {
@@ -124,9 +135,10 @@ impl Printer<'_> {
             ("update(dt)", &state.update, &["dt.millis()"]),
             ("blend(from, t)", &state.blend, &["number(from.name())", "(t * 1000.0).round() as u32"]),
         ];
-        let hooks = hooks
-            .into_iter()
-            .filter_map(|(head, effect, bound)| Some(format!("{head} {}", self.effect(effect.as_ref()?, id, bound))));
+        let hooks = hooks.into_iter().filter_map(|(head, effect, bound)| {
+            let end = if matches!(effect, Some(Effect::Block { .. })) { "" } else { ";" };
+            Some(format!("{head} {}{end}", self.effect(effect.as_ref()?, id, bound)))
+        });
         let rules = self.chart.rules_of(id).map(|(id, rule)| self.rule(id, rule));
         fields.chain(hooks).chain(rules).chain(state.children.iter().flat_map(|&child| self.state(child))).collect()
     }
@@ -148,13 +160,47 @@ impl Printer<'_> {
         format!("&[{}]", joined(fields.chain(bound.iter().map(|&source| source.to_owned())), ", "))
     }
 
+    /// The `do` clause, if there are any actions.
+    fn actions(&self, actions: &[Effect], state: StateId, bound: &[&str]) -> Option<String> {
+        let list = joined(actions.iter().map(|action| self.effect(action, state, bound)), ", ");
+        (!actions.is_empty()).then(|| format!("do {list}"))
+    }
+
     fn effect(&self, effect: &Effect, state: StateId, bound: &[&str]) -> String {
-        let Effect::Block { label, raise } = effect else { return "tally".to_owned() };
-        let mut statements = vec![format!("p.effect({label:?}, {});", self.seen(state, bound))];
-        statements.extend((self.form == Form::Async).then(|| "pause().await;".to_owned()));
-        statements.extend(self.chart.scope(state).into_iter().map(|field| format!("{}.bump();", field_name(field))));
-        statements.extend(raise.map(|event| format!("if p.raises({label:?}) {{ raise!({}); }}", self.event(event))));
-        format!("{{ {} }}", statements.join(" "))
+        match effect {
+            Effect::Tally => "tally".to_owned(),
+            Effect::Block { label, statements } => {
+                let mut lines = vec![format!("p.effect({label:?}, {});", self.seen(state, bound))];
+                lines.extend((self.form == Form::Async).then(|| "pause().await;".to_owned()));
+                lines.extend(self.chart.scope(state).into_iter().map(|field| format!("{}.bump();", field_name(field))));
+                self.block(lines, statements)
+            }
+            Effect::Call { action, argument } if argument.is_empty() => format!("{}(0)", action_name(*action)),
+            Effect::Call { action, argument } => {
+                format!("{}({{ {} 0 }})", action_name(*action), self.statements(argument, "return"))
+            }
+        }
+    }
+
+    fn block(&self, mut lines: Vec<String>, statements: &[Statement]) -> String {
+        lines.extend((!statements.is_empty()).then(|| self.statements(statements, "return")));
+        format!("{{ {} }}", lines.join(" "))
+    }
+
+    /// An expression that works out `value`, and runs `statements` before it gives it.
+    fn expression(&self, value: String, statements: &[Statement]) -> String {
+        if statements.is_empty() {
+            return value;
+        }
+        format!("{{ let value = {value}; {} value }}", self.statements(statements, "return value"))
+    }
+
+    fn statements(&self, statements: &[Statement], early_return: &str) -> String {
+        let source = |statement: &Statement| match *statement {
+            Statement::Return => format!("if !p.raises() {{ {early_return}; }}"),
+            Statement::Raise(event, manner) => raise_source(&self.event(event), manner),
+        };
+        joined(statements.iter().map(source), " ")
     }
 
     fn event(&self, event: Event) -> String {
@@ -175,21 +221,24 @@ impl Printer<'_> {
                 [self.trigger(id, trigger)].into_iter().chain(guard.map(|g| format!("if {g}"))).collect()
             }
         };
-        if rule.on_error.is_some() {
-            clauses.push(format!("try got = p.attempt(\"try {}\", {})", rule_name(id), self.seen(state, &bound)));
+        if let Some(attempt) = &rule.attempt {
+            let result = format!("p.attempt(\"try {}\", {})", rule_name(id), self.seen(state, &bound));
+            clauses.push(format!("try got = {}", self.expression(result, &attempt.statements)));
             bound.push("got");
         }
-        clauses.extend(rule.action.iter().map(|action| format!("do {}", self.effect(action, state, &bound))));
+        clauses.extend(self.actions(&rule.actions, state, &bound));
         if let Some(target) = &rule.target {
             let reenter = if rule.reenter { "reenter " } else { "" };
             let moves = if rule.moves { "move " } else { "" };
             clauses.push(format!("=> {moves}{reenter}{}", self.target(target, &self.seen(state, &bound))));
         }
         clauses.extend(rule.blend.map(|length| format!("over {length}ms")));
-        if let Some(way) = &rule.on_error {
+        if let Some(attempt) = &rule.attempt {
             bound.pop();
             bound.push("error");
-            clauses.push(format!("else error => {}", self.way(way, &self.seen(state, &bound))));
+            clauses.push("else error".to_owned());
+            clauses.extend(self.actions(&attempt.else_actions, state, &bound));
+            clauses.push(format!("=> {}", self.way(&attempt.else_way, &self.seen(state, &bound))));
         }
         format!("{};", clauses.join(" "))
     }
@@ -245,13 +294,29 @@ impl Printer<'_> {
     fn way(&self, way: &Way, seen: &str) -> String {
         let home = |owner| way.states[self.chart.supplier(&way.states, owner)];
         let targets = way.states.iter().map(|&target| {
-            let names = way.supplied.iter().filter(|field| home(field.0) == target).map(|&field| field_name(field));
-            let values =
-                joined(names.map(|name| format!("{name}: Token::new(p.value(\"{name} supplied\", {seen}))")), ", ");
+            let values = way.supplied.iter().filter(|value| home(value.field.0) == target);
+            let values = joined(values.map(|value| self.value(value, seen)), ", ");
             if values.is_empty() { name(target) } else { format!("{} {{ {values} }}", name(target)) }
         });
         let targets = joined(targets, ", ");
         if way.states.len() == 1 { targets } else { format!("({targets})") }
+    }
+
+    fn value(&self, value: &Value, seen: &str) -> String {
+        let name = field_name(value.field);
+        let token = format!("Token::new(p.value(\"{name} supplied\", {seen}))");
+        format!("{name}: {}", self.expression(token, &value.statements))
+    }
+}
+
+fn raise_source(event: &str, manner: Manner) -> String {
+    let raise = format!("raise!({event})");
+    match manner {
+        Manner::Plain => format!("{raise};"),
+        Manner::If => format!("if p.raises() {{ {raise}; }}"),
+        Manner::Loop => format!("for _ in 0..p.repeats() {{ {raise}; }}"),
+        Manner::Closure => format!("(0..p.repeats()).for_each(|_| {raise});"),
+        Manner::Macro(times) => format!("repeat!({times}, {raise});"),
     }
 }
 

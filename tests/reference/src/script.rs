@@ -5,10 +5,10 @@ use std::fmt::{self, Display, Formatter};
 
 use fastrand::Rng;
 
-use crate::Probe;
 use crate::chart::{Chart, Event, Millis, Payload, ROOT, StateId, name};
 use crate::generate::{pick, random_event};
 use crate::interpreter::{Machine, Outcome, Run};
+use crate::{Configuration, Probe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
@@ -65,6 +65,7 @@ impl Display for Call {
 }
 
 impl Script {
+    /// It ends short of `length` before a call that would overflow the queue, or not end.
     pub fn random(chart: &Chart, seed: u64, length: usize) -> Self {
         let mut rng = Rng::with_seed(seed);
         let mut script = Self { seed, calls: Vec::new() };
@@ -83,6 +84,9 @@ impl Script {
                 _ => Call::Send(random_event(&mut rng, chart)),
             };
             interpret(chart, &mut machine, &mut probe, call);
+            if machine.panic.is_some() {
+                break;
+            }
             script.calls.push(call);
         }
         script
@@ -96,6 +100,21 @@ impl Script {
             (!machine.returns.is_unspecified).then_some(report)
         };
         self.calls.iter().map_while(report).collect()
+    }
+
+    /// The configurations after each step of the calls that [`Self::expected`] reports on.
+    pub fn passing_configurations(&self, chart: &Chart) -> BTreeSet<Configuration> {
+        let mut machine = Machine::new(chart);
+        let mut probe = Probe::new(self.seed);
+        let mut passed = BTreeSet::new();
+        for &call in &self.calls {
+            interpret(chart, &mut machine, &mut probe, call);
+            if machine.returns.is_unspecified {
+                break;
+            }
+            passed.append(&mut probe.passed);
+        }
+        passed
     }
 }
 

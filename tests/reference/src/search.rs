@@ -1,15 +1,16 @@
 //! Everything that a chart can do, found by running the interpreter on every choice.
 //!
-//! Rust guards, validators, `try` and `if … { raise!(…) }` go either way each time, and `in(…)` is exact. Timers have
-//! no lengths: in the last phase of a frame, those of the active states fire in any order, or not at all. Any event may
-//! be sent, and `goto` and `revert` called if the chart has them. `stop` is never called.
+//! Rust guards, validators, `try` and the `if` around a `raise!` or `return` go either way each time, and `in(…)` is
+//! exact. A loop, a closure or a macro runs its `raise!` up to three times. Timers have no lengths: in the last phase of
+//! a frame, those of the active states fire in any order, or not at all, and a blend may end. Any event may be sent, and
+//! `goto` and `revert` called if the chart has them. `stop` is never called.
 
 use std::collections::{BTreeSet, HashMap};
 
 use crate::World;
-use crate::chart::{Chart, Event, Payload, ROOT, RuleId, StateId, Target};
+use crate::chart::{Chart, Event, Manner, Payload, ROOT, RuleId, StateId, Target};
 use crate::generate::PAYLOADS;
-use crate::interpreter::{Machine, Queued, Run, Timer};
+use crate::interpreter::{Machine, Panic, Run, Timer};
 
 /// The active states, groups and the root included.
 pub type Configuration = BTreeSet<StateId>;
@@ -21,6 +22,7 @@ pub struct Exploration {
     /// For each node, those that lead straight to it.
     sources: Vec<BTreeSet<usize>>,
     fired: BTreeSet<RuleId>,
+    has_plain_overflow: bool,
 }
 
 /// A machine between two transitions, and what it does once it has run to completion.
@@ -45,12 +47,20 @@ pub fn explore(chart: &Chart, limit: usize) -> Option<Exploration> {
     chart.states.iter_mut().for_each(|state| state.fields.clear());
     let first = Node { machine: Machine::new(&chart), busy: false, next: Phase::Start };
     let mut numbers = HashMap::from([(first.clone(), 0)]);
-    let mut found = Exploration { nodes: vec![first], sources: vec![BTreeSet::new()], fired: BTreeSet::new() };
+    let mut found = Exploration {
+        nodes: vec![first],
+        sources: vec![BTreeSet::new()],
+        fired: BTreeSet::new(),
+        has_plain_overflow: false,
+    };
     let mut choices = Choices::default();
     let mut current = 0;
     while current < found.nodes.len() {
         loop {
-            if let Some(node) = found.nodes[current].successor(&chart, &mut choices) {
+            let node = found.nodes[current].successor(&chart, &mut choices);
+            found.has_plain_overflow |= node.machine.panic == Some(Panic::Overflow(Manner::Plain));
+            // A step that panics leads nowhere.
+            if node.machine.panic.is_none() {
                 let number = *numbers.entry(node).or_insert_with_key(|node| {
                     found.nodes.push(node.clone());
                     found.sources.push(BTreeSet::new());
@@ -108,6 +118,11 @@ impl Exploration {
         self.leading_to(Node::is_at_rest).len() < self.nodes.len()
     }
 
+    /// Whether a `raise!` with nothing around it can find the queue full.
+    pub fn has_plain_overflow(&self) -> bool {
+        self.has_plain_overflow
+    }
+
     /// The fewest calls after start-up that lead to a configuration for which `wanted` holds.
     pub fn fewest_calls(&self, wanted: impl Fn(&Configuration) -> bool) -> Option<usize> {
         let found = (1..self.nodes.len()).filter(|&node| wanted(&self.nodes[node].machine.active));
@@ -142,8 +157,8 @@ impl Node {
         !self.busy && self.next == Phase::BetweenCalls
     }
 
-    /// Takes one step as `choices` says. A step that overflows the queue would panic, so it leads nowhere.
-    fn successor(&self, chart: &Chart, choices: &mut Choices) -> Option<Self> {
+    /// Takes one step as `choices` says.
+    fn successor(&self, chart: &Chart, choices: &mut Choices) -> Self {
         let mut node = Self { busy: true, ..self.clone() };
         let machine = &mut node.machine;
         match self.next {
@@ -164,12 +179,14 @@ impl Node {
             }
             Phase::Timers => match self.machine.timers.keys().nth(choices.below(self.machine.timers.len() + 1)) {
                 Some(&timer) if !machine.is_done(chart) => Run::new(chart, machine, choices).ring(timer),
-                _ => node.next = Phase::BetweenCalls,
+                _ => {
+                    machine.blend.take_if(|_| choices.below(2) == 1);
+                    node.next = Phase::BetweenCalls;
+                }
             },
         }
         forget_what_cannot_matter(chart, machine);
-        let raised = machine.queue.iter().filter(|queued| matches!(queued, Queued::Raised(_))).count();
-        (raised <= chart.options.queue).then_some(node)
+        node
     }
 }
 
@@ -204,7 +221,11 @@ fn forget_what_cannot_matter(chart: &Chart, machine: &mut Machine) {
     machine.history.retain(|&state, _| recalled(state));
     machine.fields = (0..chart.states.len()).map(|state| (state, Vec::new())).collect();
     machine.timers.values_mut().for_each(|timer| *timer = Timer::Waiting);
-    machine.blend = None;
+    machine.blend.take_if(|blend| chart.states[blend.target].blend.is_none());
+    if let Some(blend) = &mut machine.blend {
+        blend.from = ROOT;
+        blend.length = 1;
+    }
     machine.returns.renumber();
 }
 
@@ -252,8 +273,12 @@ impl World for Choices {
 
     fn effect(&mut self, _: &str, _: &[u32]) {}
 
-    fn raises(&mut self, _: &str) -> bool {
+    fn raises(&mut self) -> bool {
         self.below(2) == 1
+    }
+
+    fn expands(&mut self, _: u32) -> u32 {
+        self.repeats()
     }
 
     fn fires(&mut self, rule: RuleId) {
@@ -309,7 +334,8 @@ mod tests {
     fn the_search_finds_every_configuration_that_a_script_reaches() {
         let mut explored = 0;
         for seed in 0..40 {
-            let chart = Chart::with_features(seed, Features { states: 7, ..Features::random(seed) });
+            let mut chart = Chart::with_features(seed, Features { states: 7, ..Features::random(seed) });
+            chart.options.queue = chart.options.queue.min(3);
             let Some(found) = explore(&chart, 1000) else { continue };
             explored += 1;
             let leaves = |active: Configuration| active.into_iter().filter(|&id| chart.is_leaf(id)).map(name).collect();

@@ -1,8 +1,13 @@
 //! What a chart's Rust fragments do.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::Configuration;
 use crate::chart::{Millis, RuleId};
+
+/// The most times that a loop or closure raises its event.
+pub(crate) const MOST_REPEATS: u32 = 3;
 
 /// The context of a chart. `seen` holds the fields and bindings that the calling fragment can see.
 pub trait World {
@@ -18,11 +23,24 @@ pub trait World {
     /// An action or hook ran.
     fn effect(&mut self, label: &str, seen: &[u32]);
 
-    /// Whether the block `label` raises its event this time.
-    fn raises(&mut self, label: &str) -> bool;
+    /// Whether the code enters an `if` that raises an event, or goes on past a `return`.
+    fn raises(&mut self) -> bool;
+
+    /// How often a loop or closure raises its event this time.
+    fn repeats(&mut self) -> u32 {
+        (0..MOST_REPEATS).take_while(|_| self.raises()).count() as u32
+    }
+
+    /// How often a macro that is written to run its argument `times` times counts as running it.
+    fn expands(&mut self, times: u32) -> u32 {
+        times
+    }
 
     /// The interpreter is about to fire a rule.
     fn fires(&mut self, _rule: RuleId) {}
+
+    /// The interpreter has finished a step, and these states are active.
+    fn passes(&mut self, _active: &Configuration) {}
 
     fn guard(&mut self, coin: u32, seen: &[u32]) -> bool {
         self.ask(format!("guard {coin} {seen:?}"), 55)
@@ -75,6 +93,7 @@ pub struct Probe {
     effects: u32,
     raises_left: usize,
     trace: Vec<String>,
+    pub(crate) passed: BTreeSet<Configuration>,
 }
 
 /// After this many effects in one call every answer is `false`, which ends any chain of guarded rules.
@@ -83,7 +102,7 @@ const LONGEST_TRACE: usize = 100_000;
 
 impl Probe {
     pub fn new(seed: u64) -> Self {
-        Self { seed, calls: 0, effects: 0, raises_left: 0, trace: Vec::new() }
+        Self { seed, calls: 0, effects: 0, raises_left: 0, trace: Vec::new(), passed: BTreeSet::new() }
     }
 
     /// Begins a call on a machine whose queue holds `queue` events.
@@ -125,9 +144,15 @@ impl World for Probe {
         self.note(if seen.is_empty() { label.to_owned() } else { format!("{label} {seen:?}") });
     }
 
-    fn raises(&mut self, label: &str) -> bool {
-        let raises = self.raises_left > 0 && self.decide(label, 60);
+    /// Only code that can have effects asks this, so it can count as one. That gives each `raise!` its own answer.
+    fn raises(&mut self) -> bool {
+        self.effects += 1;
+        let raises = self.raises_left > 0 && self.ask("raises".to_owned(), 60);
         self.raises_left -= usize::from(raises);
         raises
+    }
+
+    fn passes(&mut self, active: &Configuration) {
+        self.passed.insert(active.clone());
     }
 }

@@ -6,6 +6,7 @@ mod editor;
 mod expressions;
 mod large;
 mod manual;
+mod proofs;
 mod random;
 mod robustness;
 mod typestate;

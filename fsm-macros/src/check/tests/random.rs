@@ -3,22 +3,26 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use fsm_reference::chart::{Delay, Kind, Pattern, ROOT, RuleId, StateId, Trigger, name};
-use fsm_reference::{Chart, Configuration, Exploration, Features, Form, Script, explore};
+use fsm_reference::chart::{Delay, Kind, Manner, Pattern, ROOT, RuleId, StateId, Trigger, name};
+use fsm_reference::{Chart, Configuration, Exploration, Features, Form, Raising, Script, explore};
 
 use super::{findings, findings_within, inspect};
 use crate::check::Checker;
 use crate::limits;
 
 const ONLY_GRAPH: &str = "allow(shadowed, unused)";
-const NO_LINTS: &str = "allow(unreachable, dead_end, shadowed, unused)";
+pub const NO_LINTS: &str = "allow(unreachable, dead_end, shadowed, unused)";
+
+/// The manners of raising that both sides follow exactly.
+const EXACT: Raising =
+    Raising { most: 1, manners: &[Manner::Plain, Manner::If, Manner::If], returns: false, ..Raising::ANY };
 
 pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("FSM_CHARTS").map_or(150, |count| count.parse().unwrap())
 }
 
 /// A small chart with some rules taken out, so that faults are common.
-fn sparse(seed: u64, features: Features) -> Chart {
+pub fn sparse(seed: u64, features: Features) -> Chart {
     let mut rng = Rng::with_seed(seed);
     let mut chart = Chart::with_features(seed, Features { states: rng.usize(3..=9), ..features });
     let kept = rng.u32(35..100);
@@ -27,10 +31,20 @@ fn sparse(seed: u64, features: Features) -> Chart {
     chart
 }
 
-/// Leaves out what only one side follows: lengths of timers, queued payloads, and that payloads are below three.
 fn comparable(seed: u64, features: Features) -> Chart {
-    let payloads = features.payloads && !features.raises && !features.defers;
+    searchable(seed, Features { raises: features.raises.and(Some(EXACT)), ..features })
+}
+
+/// Leaves out what only one side follows: lengths of timers, queued payloads, that payloads are below three, and when
+/// a `blend` hook stands in for `update`.
+pub fn searchable(seed: u64, features: Features) -> Chart {
+    let payloads = features.payloads && features.raises.is_none() && !features.defers;
     let mut chart = sparse(seed, Features { payloads, ..features });
+    // A long queue has too many contents to search.
+    chart.options.queue = chart.options.queue.min(3);
+    for state in &mut chart.states {
+        state.blend = state.blend.as_ref().and(state.update.clone());
+    }
     for rule in chart.states.iter_mut().flat_map(|state| &mut state.rules) {
         match &mut rule.trigger {
             Trigger::After(delay) | Trigger::Every(delay) => *delay = Delay::Expression,
@@ -45,7 +59,8 @@ fn comparable(seed: u64, features: Features) -> Chart {
 fn compare(make: impl Fn(u64) -> Chart, mut test: impl FnMut(&Chart, &Exploration) -> bool) {
     let mut counts = [0; 2];
     for chart in seeds().map(make) {
-        if let Some(truth) = explore(&chart, 400) {
+        // The macro refuses some charts in which a plain `raise!` overflows the queue, but not all.
+        if let Some(truth) = explore(&chart, 400).filter(|truth| !truth.has_plain_overflow()) {
             counts[usize::from(test(&chart, &truth))] += 1;
         }
     }

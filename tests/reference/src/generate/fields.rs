@@ -1,7 +1,7 @@
 //! Making sure that every way into a state gives its fields a value.
 
 use super::Generator;
-use crate::chart::{Chart, Field, ROOT, Rule, RuleId, StateId, Target, Trigger, Way};
+use crate::chart::{Chart, Field, ROOT, Rule, RuleId, StateId, Target, Trigger, Value, Way};
 
 impl Generator {
     pub(super) fn supply_fields(&mut self) {
@@ -10,7 +10,7 @@ impl Generator {
         }
         for source in 0..self.chart.states.len() {
             let mut rules = std::mem::take(&mut self.chart.states[source].rules);
-            for Rule { target, reenter, on_error, .. } in &mut rules {
+            for Rule { target, reenter, attempt, .. } in &mut rules {
                 if let Some(
                     Target::Plain(way)
                     | Target::Revert { or_else: Some(way) }
@@ -19,7 +19,7 @@ impl Generator {
                 {
                     self.supply(source, way, *reenter)
                 }
-                on_error.iter_mut().for_each(|way| self.supply(source, way, false));
+                attempt.iter_mut().for_each(|attempt| self.supply(source, &mut attempt.else_way, false));
             }
             self.chart.states[source].rules = rules;
         }
@@ -53,9 +53,10 @@ impl Generator {
         let supplies = |&(state, index): &(StateId, usize)| {
             chart.states[state].fields[index] == Field::Supplied || self.rng.u32(..100) < 30
         };
-        way.supplied = fields.filter(supplies).collect();
-        self.rng.shuffle(&mut way.supplied);
-        way.supplied.sort_by_key(|&(owner, _)| chart.supplier(&way.states, owner));
+        let mut supplied: Vec<_> = fields.filter(supplies).collect();
+        self.rng.shuffle(&mut supplied);
+        supplied.sort_by_key(|&(owner, _)| chart.supplier(&way.states, owner));
+        way.supplied = supplied.into_iter().map(|field| Value { field, statements: self.statements() }).collect();
     }
 }
 

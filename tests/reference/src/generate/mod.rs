@@ -1,11 +1,13 @@
 //! Valid random charts.
 
 mod fields;
+mod raises;
 mod rules;
 
 use fastrand::Rng;
 
-use crate::chart::{Chart, Effect, Event, Field, Kind, Options, Payload, ROOT, State, StateId, TimeType, name};
+pub use self::raises::Raising;
+use crate::chart::{Chart, Event, Field, Kind, Options, Payload, ROOT, State, StateId, TimeType, name};
 
 /// Payloads are below this, so that literal patterns often match.
 pub(crate) const PAYLOADS: u32 = 3;
@@ -41,14 +43,16 @@ pub struct Features {
     pub vetoes: bool,
     /// How many hooks and actions in a hundred are written.
     pub effects: u32,
-    /// Some of those raise events.
-    pub raises: bool,
+    /// Some of those raise events, as do `try` expressions and supplied values.
+    pub raises: Option<Raising>,
     /// Every `on` rule runs the one declared action.
     pub tally: bool,
     /// How many states in a hundred have no hooks or fields, and only rules that differ in nothing but their target.
     pub bare: u32,
     /// There are a dozen events or so, and a bare leaf takes most of them.
     pub dense: bool,
+    /// All other states are in `S2`, the only region of `S1`, so that a test can add a region beside them.
+    pub framed: bool,
 }
 
 impl Features {
@@ -96,10 +100,11 @@ impl Features {
             blends: some(25),
             vetoes: some(35),
             effects,
-            raises: some(55),
+            raises: some(60).then(|| if some(60) { Raising::ANY } else { Raising::CONDITIONAL }),
             tally: style == 2 && some(30),
             bare: if style == 2 { 70 } else { 0 },
             dense: style == 2 && some(40),
+            framed: false,
         }
     }
 }
@@ -111,9 +116,15 @@ impl Chart {
 
     /// A chart that has none of the errors that `allow` cannot switch off.
     pub fn with_features(seed: u64, features: Features) -> Self {
-        let mut generator = Generator { rng: Rng::with_seed(seed), features, chart: Self::default(), coins: 0 };
+        let mut generator = Generator {
+            rng: Rng::with_seed(seed),
+            features,
+            chart: Self::default(),
+            coins: 0,
+            raised_unasked: Vec::new(),
+        };
         generator.add_options_and_events();
-        generator.add_state(None, Kind::Plain, features.states.max(2));
+        generator.add_states();
         for state in 0..generator.chart.states.len() {
             if features.bare > 0 && generator.chance(features.bare) {
                 generator.add_bare_rules(state);
@@ -124,6 +135,7 @@ impl Chart {
         }
         generator.supply_fields();
         generator.add_moves();
+        generator.guard_answers();
         generator.chart
     }
 }
@@ -142,6 +154,8 @@ struct Generator {
     features: Features,
     chart: Chart,
     coins: u32,
+    /// The events that some code raises without asking the context.
+    raised_unasked: Vec<Event>,
 }
 
 impl Generator {
@@ -161,7 +175,7 @@ impl Generator {
             goto: features.goto_option,
             time: pick(&mut self.rng, &[TimeType::Duration, TimeType::Duration, TimeType::Seconds, TimeType::Ticks]),
             validate: features.vetoes && (!listener_vetoes || self.chance(50)),
-            changed: self.chance(35),
+            changed: None,
             listener,
             listener_vetoes,
         };
@@ -169,6 +183,21 @@ impl Generator {
         let payloads = &payloads[..if features.payloads { 3 } else { 1 }];
         let count = if features.dense { 8..=14 } else { 3..=5 };
         self.chart.events = (0..self.rng.usize(count)).map(|_| pick(&mut self.rng, payloads)).collect();
+        self.chart.options.changed = self.chance(35).then(|| self.statements());
+    }
+
+    fn add_states(&mut self) {
+        let size = self.features.states.max(2);
+        if !self.features.framed {
+            self.add_state(None, Kind::Plain, size);
+            return;
+        }
+        let root = self.add_state(None, Kind::Plain, 0);
+        let frame = self.add_state(Some(root), Kind::Parallel, 0);
+        let region = self.add_state(Some(frame), Kind::Plain, size);
+        self.chart.states[root].children.push(frame);
+        self.chart.states[frame].initial = true;
+        self.chart.states[frame].children.push(region);
     }
 
     /// Adds a state with `size` descendants.
@@ -205,18 +234,13 @@ impl Generator {
 
     fn add_hooks_and_fields(&mut self, id: StateId) {
         let effects = self.features.effects;
-        let mut hook = |hook: &str, percent| self.chance(percent).then(|| self.block(format!("{hook} {}", name(id))));
-        let [enter, exit] = ["enter", "exit"].map(|name| hook(name, if id == ROOT { 0 } else { effects }));
+        let mut hook = |hook: &str, percent| self.chance(percent).then(|| self.effect(format!("{hook} {}", name(id))));
+        let [enter, exit] = ["enter", "exit"].map(|name| hook(name, effects));
         let update = hook("update", effects / 3).filter(|_| !self.chart.is_final(id));
         let count = if self.features.fields { pick(&mut self.rng, &[0, 0, 0, 1, 1, 2]) } else { 0 };
         let kinds = [Field::Supplied, if id == ROOT { Field::Supplied } else { Field::Starting }];
         let fields = (0..count).map(|_| pick(&mut self.rng, &kinds)).collect();
         let state = &mut self.chart.states[id];
         *state = State { enter, exit, update, fields, ..state.clone() };
-    }
-
-    fn block(&mut self, label: String) -> Effect {
-        let raise = (self.features.raises && self.chance(20)).then(|| random_event(&mut self.rng, &self.chart));
-        Effect::Block { label, raise }
     }
 }

@@ -1,7 +1,7 @@
 //! Random rules.
 
 use super::{Generator, pick, random_event};
-use crate::chart::{Delay, Effect, Guard, Pattern, Payload, ROOT, Rule, StateId, Target, Trigger, Way, name};
+use crate::chart::{Attempt, Delay, Effect, Guard, Pattern, Payload, ROOT, Rule, StateId, Target, Trigger, Way, name};
 use crate::print::rule_name;
 
 impl Generator {
@@ -21,9 +21,10 @@ impl Generator {
         let percent = if self.chart.is_leaf(state) { 80 } else { 15 };
         for event in 0..self.chart.events.len() {
             if !self.chart.is_final(state) && self.chance(percent) {
-                let (action, target) = (self.features.tally.then_some(Effect::Tally), Target::Plain(self.way(state)));
+                let actions = Vec::from_iter(self.features.tally.then_some(Effect::Tally));
+                let target = Target::Plain(self.way(state));
                 let rule = Rule::new(Trigger::On(Pattern::Names(vec![event])));
-                self.chart.states[state].rules.push(Rule { action, target: Some(target), ..rule });
+                self.chart.states[state].rules.push(Rule { actions, target: Some(target), ..rule });
             }
         }
     }
@@ -96,20 +97,24 @@ impl Generator {
         let may_loop = self.may_loop(state, &rule);
         if may_loop {
             let rare = matches!(rule.trigger, Trigger::Always).then(|| self.coin());
-            let coin = self.coin();
-            let both = |right, left| Guard::And(Box::new(left), Box::new(right));
-            rule.guard = Some(rule.guard.take().or(rare).into_iter().fold(coin, both));
+            rule.guard = Some(self.with_coin(rule.guard.take().or(rare)));
         }
 
         // Only an effect changes the context's answers, so whatever may repeat at once needs one.
         let needs_action = may_loop || !has_target || matches!(rule.trigger, Trigger::After(Delay::Expression));
         if self.features.tally && matches!(rule.trigger, Trigger::On(_)) {
-            rule.action = Some(Effect::Tally);
+            rule.actions = vec![Effect::Tally];
         } else if needs_action || self.chance(self.features.effects) {
-            let label = rule_name((state, self.chart.states[state].rules.len()));
-            rule.action = Some(self.block(format!("do {label}")));
+            rule.actions = self.actions("do", state);
         }
         rule
+    }
+
+    /// The actions of the rule that `state` gets next.
+    fn actions(&mut self, clause: &str, state: StateId) -> Vec<Effect> {
+        let label = format!("{clause} {}", rule_name((state, self.chart.states[state].rules.len())));
+        let count = if self.chance(20) { 2 } else { 1 };
+        (0..count).map(|_| self.effect(label.clone())).collect()
     }
 
     /// Whether the rule could be part of a cycle that takes no time, if it had no Rust guard.
@@ -118,7 +123,7 @@ impl Generator {
     fn may_loop(&self, state: StateId, rule: &Rule) -> bool {
         let chart = &self.chart;
         let plain = match &rule.target {
-            Some(Target::Plain(way)) if rule.on_error.is_none() => {
+            Some(Target::Plain(way)) if rule.attempt.is_none() => {
                 Some(&way.states[..]).filter(|states| !states.iter().any(|&to| chart.is_final(to)))
             }
             _ => None,
@@ -136,17 +141,18 @@ impl Generator {
     fn add_try_or_blend(&mut self, state: StateId, rule: &mut Rule) {
         let Some(Target::Plain(way)) = &rule.target else { return };
         if self.features.tries && self.chance(25) {
-            rule.on_error = Some(self.way(state));
+            let else_actions = if self.chance(self.features.effects) { self.actions("else", state) } else { vec![] };
+            rule.attempt = Some(Attempt { statements: self.statements(), else_actions, else_way: self.way(state) });
         } else if self.features.blends && way.states.len() == 1 && self.chance(40) {
             rule.blend = Some(pick(&mut self.rng, &[20, 40, 50, 200]));
             let target = way.states[0];
             if !self.chart.is_final(target) && self.chance(70) {
-                self.chart.states[target].blend = Some(self.block(format!("blend {}", name(target))));
+                self.chart.states[target].blend = Some(self.effect(format!("blend {}", name(target))));
             }
         }
     }
 
-    fn coin(&mut self) -> Guard {
+    pub(super) fn coin(&mut self) -> Guard {
         self.coins += 1;
         Guard::Coin(self.coins)
     }

@@ -2,7 +2,7 @@
 
 use super::revert::Point;
 use super::{Reason, Run};
-use crate::chart::{Event, FieldId, Guard, Pattern, ROOT, RuleId, StateId, Target, Trigger, Way, name};
+use crate::chart::{Event, Guard, Pattern, ROOT, RuleId, StateId, Target, Trigger, Value, Way, name};
 
 #[derive(Clone, Copy)]
 pub(super) enum Stimulus {
@@ -27,7 +27,7 @@ pub(super) struct Jump<'a> {
     pub entered: Vec<StateId>,
     /// The entered states that get their fields from history.
     pub resumed: Vec<StateId>,
-    pub supplied: &'a [FieldId],
+    pub supplied: &'a [Value],
     pub undoes: Option<Point>,
     pub blend: Option<u32>,
 }
@@ -52,7 +52,8 @@ impl<'a> Run<'a> {
 
     /// Conflicts are settled before any `try` runs, so both of its ends count.
     fn may_leave(&self, choice: &Choice) -> Vec<StateId> {
-        let failure = choice.rule.and_then(|id| Some(self.follow(id.0, self.chart.rule(id).on_error.as_ref()?, false)));
+        let else_jump = |id: RuleId| Some(self.follow(id.0, &self.chart.rule(id).attempt.as_ref()?.else_way, false));
+        let failure = choice.rule.and_then(else_jump);
         choice.jump.iter().chain(&failure).flat_map(|jump| jump.left.clone()).collect()
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::choose::{Choice, Jump};
 use super::update::Blend;
 use super::{Outcome, Queued, Run};
-use crate::chart::{ROOT, StateId, Trigger, name};
+use crate::chart::{Effect, ROOT, StateId, Trigger, name};
 use crate::print::{field_name, rule_name};
 
 /// The fields of the states about to be entered, held apart while actions can still see the old ones.
@@ -18,8 +18,10 @@ impl<'a> Run<'a> {
         let jump = self.jump(ROOT, &[]);
         let fields = self.new_fields(&jump, &[]);
         self.machine.fields.extend(fields);
+        self.perform(&self.chart.states[ROOT].enter, ROOT, &[]);
         self.start_timers(ROOT);
         jump.entered.iter().for_each(|&state| self.enter(state));
+        self.world.passes(&self.machine.active);
         self.machine.try_always = true;
         self.machine.next_offer = Some(0);
         self.outcome = Outcome::Moved;
@@ -35,11 +37,11 @@ impl<'a> Run<'a> {
         left.into_iter().rev().for_each(|&state| self.leave(state));
 
         let mut fields = NewFields::new();
-        for (choice, succeeded) in &chosen {
+        for (choice, actions) in &chosen {
             let source = choice.rule.map_or(ROOT, |(state, _)| state);
             if let Some(id) = choice.rule {
                 let rule = self.chart.rule(id);
-                self.perform(rule.action.as_ref().filter(|_| *succeeded), source, &choice.bound);
+                self.perform(*actions, source, &choice.bound);
                 if matches!(rule.trigger, Trigger::Every(_)) && self.machine.active.contains(&source) {
                     self.start_timer(id);
                 }
@@ -56,21 +58,25 @@ impl<'a> Run<'a> {
         self.forget_returns();
 
         jumps().for_each(|jump| self.announce(jump));
+        self.world.passes(&self.machine.active);
         self.machine.try_always = true;
         jumps().map(|jump| jump.domain).collect()
     }
 
-    /// Runs a rule's `try`, if it has one, and says whether its actions are to run.
-    fn attempt(&mut self, mut choice: Choice<'a>) -> (Choice<'a>, bool) {
-        let Some(id) = choice.rule else { return (choice, true) };
-        let Some(way) = &self.chart.rule(id).on_error else { return (choice, true) };
+    /// Runs a rule's `try`, if it has one, and gives the actions that are to run.
+    fn attempt(&mut self, mut choice: Choice<'a>) -> (Choice<'a>, &'a [Effect]) {
+        let Some(id) = choice.rule else { return (choice, &[]) };
+        let rule = self.chart.rule(id);
+        let Some(attempt) = &rule.attempt else { return (choice, &rule.actions) };
         let result = self.world.attempt(&format!("try {}", rule_name(id)), &self.seen(id.0, &choice.bound));
+        self.execute(&attempt.statements);
         let (Ok(value) | Err(value)) = result;
         choice.bound.push(value);
-        if result.is_err() {
-            choice.jump = Some(self.follow(id.0, way, false)).filter(|jump| self.validate(jump).is_ok());
+        if result.is_ok() {
+            return (choice, &rule.actions);
         }
-        (choice, result.is_ok())
+        choice.jump = Some(self.follow(id.0, &attempt.else_way, false)).filter(|jump| self.validate(jump).is_ok());
+        if choice.jump.is_some() { (choice, &attempt.else_actions) } else { (choice, &[]) }
     }
 
     /// The supplied values come first, and see what their rule sees. A starting value sees its state's ancestors' fields.
@@ -78,8 +84,12 @@ impl<'a> Run<'a> {
         if let Some(point) = &jump.undoes {
             return point.fields().collect();
         }
-        let supply = |&field| (field, self.world.value(&format!("{} supplied", field_name(field)), seen_by_rule));
-        let supplied: BTreeMap<_, _> = jump.supplied.iter().map(supply).collect();
+        let mut supplied = BTreeMap::new();
+        for value in jump.supplied {
+            let label = format!("{} supplied", field_name(value.field));
+            supplied.insert(value.field, self.world.value(&label, seen_by_rule));
+            self.execute(&value.statements);
+        }
         let mut fields = NewFields::new();
         for &state in jump.entered.iter().filter(|state| !jump.resumed.contains(state)) {
             let outer = self.chart.scope(state).into_iter().filter(|&(owner, _)| owner != state);
@@ -97,7 +107,7 @@ impl<'a> Run<'a> {
 
     pub(super) fn leave(&mut self, state: StateId) {
         self.tell(format!("on_exit {}", name(state)));
-        self.perform(self.chart.states[state].exit.as_ref(), state, &[]);
+        self.perform(&self.chart.states[state].exit, state, &[]);
         self.machine.active.remove(&state);
         self.machine.timers.retain(|&(owner, _), _| owner != state);
         self.machine.queue.retain(|queued| *queued != Queued::Done(state));
@@ -111,7 +121,7 @@ impl<'a> Run<'a> {
         siblings.retain(|_| self.chart.is_parallel(parent));
         siblings.insert(state);
 
-        self.perform(self.chart.states[state].enter.as_ref(), state, &[]);
+        self.perform(&self.chart.states[state].enter, state, &[]);
         self.tell(format!("on_enter {}", name(state)));
         self.start_timers(state);
 
@@ -137,8 +147,9 @@ impl<'a> Run<'a> {
 
     fn announce(&mut self, jump: &Jump) {
         let (from, to) = self.ends(jump);
-        if self.chart.options.changed {
+        if let Some(statements) = &self.chart.options.changed {
             self.world.changed(&from, &to);
+            self.execute(statements);
         }
         self.tell(format!("on_change {from} {to}"));
         self.machine.blend = jump.blend.map(|length| Blend {

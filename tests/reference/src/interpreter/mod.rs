@@ -1,6 +1,7 @@
 //! The reference interpreter: the calls on a machine, and running to completion.
 
 mod choose;
+mod effects;
 mod fire;
 mod revert;
 mod update;
@@ -12,7 +13,10 @@ use self::revert::Returns;
 use self::update::Blend;
 pub(crate) use self::update::Timer;
 use crate::World;
-use crate::chart::{Chart, Effect, Event, ROOT, RuleId, StateId, Trigger};
+use crate::chart::{Chart, Event, Manner, ROOT, RuleId, StateId, Trigger};
+
+/// Running to completion counts as endless after this many steps. A compiled machine's `step_limit` is higher.
+const MOST_STEPS: usize = 1000;
 
 /// All that a machine remembers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,6 +37,16 @@ pub(crate) struct Machine {
     pub now: u32,
     pub timers: BTreeMap<RuleId, Timer>,
     pub blend: Option<Blend>,
+    /// Once this is set, the rest means nothing.
+    pub panic: Option<Panic>,
+}
+
+/// Why a call would not return.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Panic {
+    /// A `raise!` found the queue full.
+    Overflow(Manner),
+    Endless,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,10 +133,14 @@ impl<'a> Run<'a> {
     pub fn stop(&mut self) -> Outcome {
         for state in self.machine.active_below(self.chart, ROOT).into_iter().rev() {
             self.leave(state);
+        }
+        if self.machine.active.contains(&ROOT) {
+            self.perform(&self.chart.states[ROOT].exit, ROOT, &[]);
             self.outcome = Outcome::Moved;
         }
         self.drop_queued_events();
-        *self.machine = Machine { started: true, fields: self.machine.fields.clone(), ..Machine::default() };
+        let fields = self.machine.fields.clone();
+        *self.machine = Machine { started: true, fields, panic: self.machine.panic, ..Machine::default() };
         self.outcome
     }
 
@@ -170,7 +188,12 @@ impl<'a> Run<'a> {
 
     /// Runs to completion.
     pub fn complete(&mut self) -> Outcome {
-        while self.step() {}
+        for _ in 0..MOST_STEPS {
+            if self.machine.panic.is_some() || !self.step() {
+                return self.outcome;
+            }
+        }
+        self.machine.panic = Some(Panic::Endless);
         self.outcome
     }
 
@@ -270,21 +293,5 @@ impl<'a> Run<'a> {
     fn seen(&self, state: StateId, bound: &[u32]) -> Vec<u32> {
         let fields = self.chart.scope(state).into_iter().map(|(owner, index)| self.machine.fields[&owner][index]);
         fields.chain(bound.iter().copied()).collect()
-    }
-
-    fn perform(&mut self, effect: Option<&Effect>, state: StateId, bound: &[u32]) {
-        match effect {
-            None => {}
-            Some(Effect::Tally) => self.world.effect("tally", &[]),
-            Some(Effect::Block { label, raise }) => {
-                self.world.effect(label, &self.seen(state, bound));
-                for (owner, index) in self.chart.scope(state) {
-                    self.machine.fields.entry(owner).or_default()[index] += 1;
-                }
-                if let Some(event) = raise.filter(|_| self.world.raises(label)) {
-                    self.machine.queue.push_back(Queued::Raised(event));
-                }
-            }
-        }
     }
 }

@@ -59,6 +59,9 @@ impl Run<'_> {
             *timer = Timer::Due(start);
         }
         while let Some((due, id)) = self.earliest_timer().filter(|&(due, _)| due <= end && !self.is_done()) {
+            if self.machine.panic.is_some() {
+                break;
+            }
             self.machine.now = due;
             self.ring(id);
             self.complete();
@@ -97,8 +100,8 @@ impl Run<'_> {
         for id in self.machine.active.clone() {
             let state = &self.chart.states[id];
             match self.machine.blending().filter(|(blend, _)| blend.target == id && state.blend.is_some()) {
-                Some((blend, progress)) => self.perform(state.blend.as_ref(), id, &[blend.from as u32, progress]),
-                None => self.perform(state.update.as_ref(), id, &[dt]),
+                Some((blend, progress)) => self.perform(&state.blend, id, &[blend.from as u32, progress]),
+                None => self.perform(&state.update, id, &[dt]),
             }
         }
     }
