@@ -250,16 +250,6 @@ impl Guard {
     }
 }
 
-impl Target {
-    /// The way that is written out: the target itself, or its `else`.
-    pub fn way(&self) -> Option<&Way> {
-        match self {
-            Self::Plain(way) => Some(way),
-            Self::Revert { or_else } | Self::History { or_else, .. } => or_else.as_ref(),
-        }
-    }
-}
-
 impl Way {
     pub fn to(states: Vec<StateId>) -> Self {
         Self { states, supplied: Vec::new() }

@@ -12,6 +12,9 @@ use crate::chart::{Chart, Event, Manner, Payload, ROOT, RuleId, StateId, Target}
 use crate::generate::PAYLOADS;
 use crate::interpreter::{Machine, Panic, Run, Timer};
 
+/// One step with much raising can go very many ways, which lead to few nodes.
+const TRIALS_PER_NODE: usize = 25;
+
 /// The active states, groups and the root included.
 pub type Configuration = BTreeSet<StateId>;
 
@@ -41,7 +44,7 @@ enum Phase {
     Timers,
 }
 
-/// Explores `chart`, or gives `None` if that takes more than `limit` nodes.
+/// Explores `chart`, or gives `None` if that takes more than `limit` nodes, or too many trials for that many.
 pub fn explore(chart: &Chart, limit: usize) -> Option<Exploration> {
     let mut chart = chart.clone();
     chart.states.iter_mut().for_each(|state| state.fields.clear());
@@ -55,6 +58,7 @@ pub fn explore(chart: &Chart, limit: usize) -> Option<Exploration> {
     };
     let mut choices = Choices::default();
     let mut current = 0;
+    let mut trials = 0;
     while current < found.nodes.len() {
         loop {
             let node = found.nodes[current].successor(&chart, &mut choices);
@@ -68,7 +72,8 @@ pub fn explore(chart: &Chart, limit: usize) -> Option<Exploration> {
                 });
                 found.sources[number].insert(current);
             }
-            if found.nodes.len() > limit {
+            trials += 1;
+            if found.nodes.len() > limit || trials > TRIALS_PER_NODE * limit {
                 return None;
             }
             if !choices.advance() {

@@ -13,9 +13,9 @@ use super::findings_within;
 use super::random::{NO_LINTS, searchable, seeds, sparse};
 
 /// Far below the macro's own, since an assert that is not decided spends all of it.
-const BUDGET: usize = 20_000;
-const SCRIPTS_PER_CHART: u64 = 4;
-const CALLS_PER_SCRIPT: usize = 25;
+const BUDGET: usize = 10_000;
+const SCRIPTS_PER_CHART: u64 = 2;
+const CALLS_PER_SCRIPT: usize = 30;
 /// Fewer than the errors that one declaration shows.
 const MOST_CLAIMS: usize = 80;
 /// The parallel state of a framed chart.
@@ -37,15 +37,20 @@ fn features(seed: u64) -> Features {
         bare: 0,
         ..Features::random(seed)
     };
-    match seed % 4 {
+    // A rule that may be passed over would excuse a missing event.
+    let decided = Features { guards: false, vetoes: false, tries: false, ..features };
+    let macros = Raising { manners: &[Manner::Macro(0), Manner::Macro(2)], ..plain };
+    let values = Raising { percent: 100, ..plain };
+    let arguments = Raising { percent: 80, calls: 100, returns: true, ..plain };
+    match seed % 6 {
         0 => Features { raises: Some(Raising { percent: 25, ..any }), ..features },
-        1 => Features { raises: Some(plain), effects: 1, reverts: true, history: true, ..features },
-        2 => Features { raises: Some(Raising { manners: &[Manner::Macro(0), Manner::Macro(2)], ..plain }), ..features },
-        _ => Features { raises: Some(Raising { returns: true, ..plain }), ..features },
+        1 => Features { raises: Some(macros), ..features },
+        2 | 3 => Features { raises: Some(arguments), ..decided },
+        _ => Features { raises: Some(values), effects: 0, reverts: true, history: true, ..decided },
     }
 }
 
-/// A chart, once for each of its rules that raise on an event, with a region that counts what that rule raises.
+/// A chart, once for each of its rules that are hard to count, with a region that counts what that rule raises.
 ///
 /// Any event can also be sent, so a miscounted `raise!` seldom changes which states can be reached. With a counter it
 /// does.
@@ -54,7 +59,7 @@ fn counted(seed: u64) -> Vec<Chart> {
     chart.options.queue = MOST_COUNTED + 1;
     let entered: Configuration = passing_configurations(seed, &chart).into_iter().flatten().collect();
     let rules = entered.range(FRAME + 1..).flat_map(|&state| chart.rules_of(state));
-    let raisers = rules.filter(|(_, rule)| raises_on_event(&chart, rule));
+    let raisers = rules.filter(|(_, rule)| is_hard_to_count(&chart, rule));
     raisers.map(|(id, _)| with_counter(chart.clone(), id)).collect()
 }
 
@@ -63,15 +68,22 @@ fn passing_configurations(seed: u64, chart: &Chart) -> BTreeSet<Configuration> {
     scripts.flat_map(|script| script.passing_configurations(chart)).collect()
 }
 
-fn raises_on_event(chart: &Chart, rule: &Rule) -> bool {
-    let raises = |action: &Effect| match action {
-        Effect::Block { statements, .. } => !statements.is_empty(),
-        Effect::Call { action, .. } => !chart.actions[*action].is_empty(),
+/// Whether the rule answers an event, and has a `raise!` that need not run exactly once when it does.
+fn is_hard_to_count(chart: &Chart, rule: &Rule) -> bool {
+    let varies = |statement: &Statement| !matches!(statement, Statement::Raise(_, Manner::Plain));
+    let in_actions = rule.actions.iter().any(|action| match action {
+        Effect::Block { statements, .. } => statements.iter().any(varies),
+        Effect::Call { action, argument } => argument.iter().chain(&chart.actions[*action]).any(varies),
         Effect::Tally => false,
+    });
+    let in_target = match &rule.target {
+        Some(Target::Plain(way)) => way.supplied.iter().flat_map(|value| &value.statements).any(varies),
+        Some(Target::Revert { or_else } | Target::History { or_else, .. }) => {
+            or_else.iter().flat_map(|way| &way.supplied).any(|value| !value.statements.is_empty())
+        }
+        None => false,
     };
-    let mut values = rule.target.iter().filter_map(Target::way).flat_map(|way| &way.supplied);
-    matches!(rule.trigger, Trigger::On(_))
-        && (rule.actions.iter().any(raises) || values.any(|value| !value.statements.is_empty()))
+    matches!(rule.trigger, Trigger::On(_)) && (in_actions || in_target || rule.attempt.is_some())
 }
 
 /// The region moves when `watched` may fire, and raises an event of its own. Until that comes round it counts the

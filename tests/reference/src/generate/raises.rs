@@ -11,6 +11,8 @@ const LARGE_QUEUE: usize = 64;
 pub struct Raising {
     /// How many pieces of code in a hundred do.
     pub percent: u32,
+    /// How many hooks and actions in a hundred call a declared action.
+    pub calls: u32,
     /// The most `raise!` calls in one of them.
     pub most: usize,
     pub manners: &'static [Manner],
@@ -23,6 +25,7 @@ pub struct Raising {
 impl Raising {
     pub const ANY: Self = Self {
         percent: 15,
+        calls: 25,
         most: 2,
         manners: &[
             Manner::Plain,
@@ -64,7 +67,7 @@ impl Generator {
 
     /// The body of a hook, or one action.
     pub(super) fn effect(&mut self, label: String) -> Effect {
-        match self.features.raises.filter(|_| self.chance(25)) {
+        match self.features.raises.filter(|raising| self.chance(raising.calls)) {
             Some(raising) => self.call(raising),
             None => Effect::Block { label, statements: self.statements() },
         }
