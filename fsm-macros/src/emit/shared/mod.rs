@@ -82,7 +82,7 @@ impl<'s, 'a> Shared<'s, 'a> {
         rust! {
             #(#levels)*
             // Every method takes the context as declared, whatever part of it that method needs.
-            #[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
+            #[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments, clippy::duplicate_underscore_argument)]
             const _: () = {
                 use #runtime as _fsm;
                 #items

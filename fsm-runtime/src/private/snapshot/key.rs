@@ -35,7 +35,7 @@ impl<'k> Key<'k> {
     }
 
     pub(super) fn keyword(self) -> &'k str {
-        self.text.split(' ').next().unwrap_or_default()
+        self.text.split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or_default()
     }
 
     pub(super) fn agreement(self, other: Self) -> Agreement {
