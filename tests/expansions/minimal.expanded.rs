@@ -34,7 +34,12 @@ pub enum SwitchEvent {
     /// The event `Flip`.
     Flip,
 }
-#[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
+#[allow(
+    clippy::ptr_arg,
+    clippy::ref_option,
+    clippy::too_many_arguments,
+    clippy::duplicate_underscore_argument
+)]
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
     impl Switch {

@@ -39,7 +39,12 @@ enum MonsterState {
     ::fsm_runtime::__private::Hash
 )]
 enum MonsterEvent {}
-#[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
+#[allow(
+    clippy::ptr_arg,
+    clippy::ref_option,
+    clippy::too_many_arguments,
+    clippy::duplicate_underscore_argument
+)]
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
     impl Monster {
