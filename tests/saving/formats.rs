@@ -146,9 +146,9 @@ fn the_other_values_that_json_writes_as_null_survive() {
 fn an_added_option_still_gets_its_starting_value() {
     fsm! {
         #[fsm(serde)] machine Old { let potion: Option<u8> = None; final state Only; }
-        #[fsm(serde)] machine New { let potion: Option<u8> = Some(3); let shield: Option<u8> = Some(4); final state Only; }
+        #[fsm(serde)] machine Later { let potion: Option<u8> = Some(3); let shield: Option<u8> = Some(4); final state Only; }
     }
-    let new: New = toml::from_str(&toml::to_string(&Old::new()).unwrap()).unwrap();
+    let new: Later = toml::from_str(&toml::to_string(&Old::new()).unwrap()).unwrap();
     assert_eq!((*new.potion(), *new.shield()), (None, Some(4)));
 }
 

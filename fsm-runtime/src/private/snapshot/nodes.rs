@@ -75,25 +75,21 @@ impl Progress for Countdown {
     }
 }
 
-impl Progress for u8 {
-    #[inline]
-    fn read<'de, A: MapAccess<'de>>(map: &mut A, retuning: Option<Retuning>) -> Result<Self, A::Error> {
-        match retuning {
-            Some(retuning) => retuned_rounds(map, retuning).map(|rounds| rounds.try_into().unwrap_or(Self::MAX)),
-            None => map.next_value::<Whole<Self>>().map(|rounds| rounds.0),
+macro_rules! rounds {
+    ($($ty:ty),*) => {$(
+        impl Progress for $ty {
+            #[inline]
+            fn read<'de, A: MapAccess<'de>>(map: &mut A, retuning: Option<Retuning>) -> Result<Self, A::Error> {
+                match retuning {
+                    Some(retuning) => Ok(retuned_rounds(map, retuning)?.try_into().unwrap_or(Self::MAX)),
+                    None => Ok(map.next_value::<Whole<Self>>()?.0),
+                }
+            }
         }
-    }
+    )*};
 }
 
-impl Progress for u32 {
-    #[inline]
-    fn read<'de, A: MapAccess<'de>>(map: &mut A, retuning: Option<Retuning>) -> Result<Self, A::Error> {
-        match retuning {
-            Some(retuning) => retuned_rounds(map, retuning).map(|rounds| rounds.try_into().unwrap_or(Self::MAX)),
-            None => map.next_value::<Whole<Self>>().map(|rounds| rounds.0),
-        }
-    }
-}
+rounds!(u8, u32);
 
 /// The round that is under way is always finished.
 #[cold]
