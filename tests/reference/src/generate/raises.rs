@@ -13,7 +13,7 @@ pub struct Raising {
     pub percent: u32,
     /// How many hooks and actions in a hundred call a declared action.
     pub calls: u32,
-    /// The most `raise!` calls in one of them.
+    /// The most `raise!` calls in one of them, or after one `return`.
     pub most: usize,
     pub manners: &'static [Manner],
     /// Some follow a `return`, which may be in the argument of their declared action.
@@ -77,7 +77,11 @@ impl Generator {
     fn call(&mut self, raising: Raising) -> Effect {
         let body = self.statements();
         self.chart.actions.push(body);
-        let argument = if raising.returns && self.chance(40) { vec![Statement::Return] } else { self.statements() };
+        let mut argument = if raising.returns && self.chance(40) { vec![Statement::Return] } else { self.statements() };
+        // The body's `raise!` hangs on this `return` too, and would make a second.
+        if raising.most == 1 && matches!(argument[..], [Statement::Return, ..]) {
+            argument.truncate(1);
+        }
         Effect::Call { action: self.chart.actions.len() - 1, argument }
     }
 
