@@ -9,7 +9,7 @@ use super::explore::{Blur, Edge, Precision, Search, Situation, Step, Stepper};
 use super::logic::{Lowering, Proposition, Term, holds};
 use crate::limits;
 use crate::model::{Assert, Claim, Condition, StateId, Test};
-use crate::syntax::ast;
+use crate::syntax::{ast, text_of};
 
 /// How many steps are shown at each end of a long list.
 const SHOWN: usize = 20;
@@ -71,11 +71,13 @@ impl Checker<'_> {
             let proposition = lowering.test_alone(test);
             let is_open = proposition.atoms().iter().any(|term| matches!(term, Term::Unknown(_)));
             if let Some(code) = test.code().filter(|_| is_open) {
+                let text = text_of(code.fragment.trees.clone());
                 let fix = match test {
                     Test::Declared(call) => format!(
                         "`{}` must be a short formula of `in(State)` alone",
                         self.chart.scope.guards[call.id].syntax.name
                     ),
+                    _ if self.chart.states.iter().any(|state| state.name == text) => format!("write `in({text})`"),
                     _ => "use only `in(State)`, `&&`, `||`, `!` and guards made of them".to_owned(),
                 };
                 self.diagnostics.error_over(code.fragment, format!("an `assert` cannot run Rust code; {fix}"));

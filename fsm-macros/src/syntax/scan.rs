@@ -78,6 +78,8 @@ struct Scanner {
     facts: Facts,
     identifiers: usize,
     defines_macro: bool,
+    /// Whether a macro has been called. Even one with a standard name may be the user's own, and return.
+    follows_macro: bool,
 }
 
 impl Facts {
@@ -132,7 +134,7 @@ impl Scanner {
                     } else if symbol.as_char() == '|' && !ends_operand(before) {
                         (place.frequency, place.is_enclosed) = (Frequency::Any, true);
                     } else if is_assignment(before, rest) {
-                        assigns_late |= before.iter().any(|tree| matches!(tree, TokenTree::Group(_)));
+                        assigns_late |= self.may_raise_in(before, first_mention);
                     }
                     1
                 }
@@ -154,11 +156,17 @@ impl Scanner {
             };
         }
         // The right side of an assignment runs before the left.
-        let raises = self.facts.mentions[first_mention..].iter().filter(|own| matches!(own.usage, Usage::Raise(_)));
-        if assigns_late && raises.count() > 1 {
+        if assigns_late {
             self.loosen(first_mention, Frequency::Any);
         }
         Ok(())
+    }
+
+    /// Whether the left side of an assignment may raise an event, itself or through a declared action.
+    fn may_raise_in(&self, left: &[TokenTree], first_mention: usize) -> bool {
+        let is_pattern = left.iter().any(|tree| matches!(tree, TokenTree::Ident(word) if word == "let"));
+        let calls = self.facts.mentions[first_mention..].iter().any(|own| !matches!(own.usage, Usage::Value));
+        !is_pattern && (calls || left.iter().any(holds_block))
     }
 
     fn group(&mut self, group: &Group, place: Place) -> Result<()> {
@@ -211,7 +219,7 @@ impl Scanner {
             Some(arguments) => {
                 self.facts.calls = true;
                 let call = mention(name, Usage::Call(arguments.clone()));
-                self.group(arguments, place.at_least(Frequency::AtMostOnce))?;
+                self.group(arguments, *place)?;
                 self.push(call);
                 return Ok(2);
             }
@@ -265,6 +273,7 @@ impl Scanner {
     fn macro_call(&mut self, name: &str, has_path: bool, arguments: &Group, place: Place) -> Result<()> {
         let is_unclear = place.is_unclear || matches!(name, "matches" | "stringify" | "cfg");
         self.group(arguments, Place { frequency: Frequency::Any, in_macro: true, is_unclear, ..place })?;
+        self.follows_macro = true;
         self.facts.may_return |= has_path || !never_returns(name);
         Ok(())
     }
@@ -287,7 +296,7 @@ impl Scanner {
     }
 
     fn push(&mut self, mut mention: Mention) {
-        if self.facts.may_return {
+        if self.facts.may_return || self.follows_macro {
             mention.frequency = mention.frequency.max(Frequency::AtMostOnce);
         }
         self.facts.mentions.push(mention);
@@ -315,6 +324,11 @@ fn ends_statement(tree: &TokenTree, next: &TokenTree) -> bool {
         }
         _ => false,
     }
+}
+
+fn holds_block(tree: &TokenTree) -> bool {
+    let TokenTree::Group(group) = tree else { return false };
+    group.delimiter() == Delimiter::Brace || group.stream().into_iter().any(|inner| holds_block(&inner))
 }
 
 /// The arguments, if `trees` starts with `name!(…)`.
@@ -354,9 +368,12 @@ fn never_returns(name: &str) -> bool {
 }
 
 fn takes_an_item(method: &str, arguments: &Group) -> bool {
-    let is_verb = |word| matches!(word, "pop" | "recv" | "receive" | "dequeue" | "remove" | "drain" | "steal");
+    const VERBS: [&str; 9] = ["pop", "recv", "receive", "dequeue", "remove", "drain", "steal", "swap", "fetch"];
+    let is_verb = |word| VERBS.contains(&word);
     // An iterator's `take(3)` takes nothing out.
-    method.split('_').any(is_verb) || method == "take" && arguments.stream().is_empty()
+    method.split('_').any(is_verb)
+        || matches!(method, "try_iter" | "borrow_mut")
+        || method == "take" && arguments.stream().is_empty()
 }
 
 /// Whether a `|` after these tokens is an operator or joins patterns, rather than opening a closure.

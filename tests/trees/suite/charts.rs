@@ -61,6 +61,7 @@ fn diagrams_join_each_node_to_its_parent_and_mark_the_running_ones() {
 }
 
 #[test]
+#[expect(clippy::op_ref, reason = "a guard that starts with `&` is what is tested")]
 fn a_node_keeps_its_keyword_apart_from_a_prefix_operator() {
     fsm! {
         tree Prefixes(on: &bool, n: &u32, x: f32, time: &std::time::Duration, status: &fsm_runtime::Status) {

@@ -31,6 +31,7 @@ fsm! {
     machine Fuse { initial state Lit { after 1s => Short; } state Short { after 20ms => Out; } final state Out; }
     tree Steps { wait 1s; wait Duration::from_millis(30); }
     tree Rounds { repeat 2 { wait 5ms; } }
+    tree Attempts { retry 3 { check 1 > 2; } }
     tree Limited { timeout 1500ms { repeat { use Fuse; } } }
 }
 
@@ -39,6 +40,7 @@ fn a_caller_that_sleeps_wakes_for_each_timer_of_what_is_used() {
     assert_eq!(user_of!(Fuse), [1000, 20]);
     assert_eq!(user_of!(Steps), [0, 1000, 30]);
     assert_eq!(user_of!(Rounds), [0, 5, 0, 5]);
+    assert_eq!(user_of!(Attempts, failed), [0, 0, 0]);
     assert_eq!(user_of!(Limited, failed), [0, 1000, 20, 0, 480]);
 }
 

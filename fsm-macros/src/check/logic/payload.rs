@@ -1,6 +1,6 @@
 //! Turns payload patterns into propositions, so that `Key('a')` and `Key('b')` are known to exclude each other.
 
-use proc_macro2::{Group, Ident};
+use proc_macro2::Group;
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::{Lit, Pat, Path};
@@ -18,7 +18,7 @@ impl Lowering<'_> {
 
     /// `place` names the part of the event that the pattern is matched against.
     fn pattern(&mut self, pattern: &Pat, place: &str) -> Proposition {
-        let variant = match pattern {
+        let found = match pattern {
             Pat::Wild(_) | Pat::Rest(_) => return Formula::TRUE,
             Pat::Ident(name) if is_binding(name) => {
                 return name.subpat.as_ref().map_or(Formula::TRUE, |(_, inner)| self.pattern(inner, place));
@@ -28,16 +28,15 @@ impl Lowering<'_> {
             Pat::Or(any) => return Formula::Any(any.cases.iter().map(|case| self.pattern(case, place)).collect()),
             Pat::Tuple(_) => return self.parts(pattern, place),
             Pat::Lit(literal) => return self.literal(&literal.lit, place),
-            Pat::Ident(name) => variant_name(&name.ident),
-            Pat::Path(unit) => last_name(&unit.path),
-            Pat::TupleStruct(tuple) => last_name(&tuple.path),
-            Pat::Struct(named) => last_name(&named.path),
+            Pat::Ident(name) => variant(&name.ident.clone().into()),
+            Pat::Path(unit) => variant(&unit.path),
+            Pat::TupleStruct(tuple) => variant(&tuple.path),
+            Pat::Struct(named) => variant(&named.path),
             _ => None,
         };
-        match variant {
-            Some(name) => Formula::All(vec![self.is(place, &name), self.parts(pattern, &format!("{place} as {name}"))]),
-            None => self.opaque(pattern, place),
-        }
+        let Some(Variant { family, name }) = found else { return self.opaque(pattern, place) };
+        let place = format!("{place} in {family}");
+        Formula::All(vec![self.is(&place, &name), self.parts(pattern, &format!("{place} as {name}"))])
     }
 
     fn parts(&mut self, pattern: &Pat, place: &str) -> Proposition {
@@ -76,11 +75,20 @@ impl Lowering<'_> {
     }
 }
 
-fn last_name(path: &Path) -> Option<String> {
-    variant_name(&path.segments.last()?.ident)
+/// Two variants are known to differ only within one family. Others may be the same one under two names.
+struct Variant {
+    family: String,
+    name: String,
 }
 
 /// Two constants may be equal, and only the naming convention tells them from variants.
-fn variant_name(name: &Ident) -> Option<String> {
-    Some(name_of(name)).filter(|name| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase))
+fn variant(path: &Path) -> Option<Variant> {
+    let mut words: Vec<String> = path.segments.iter().map(|segment| name_of(&segment.ident)).collect();
+    let name = words.pop().filter(|name| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase))?;
+    let family = match name.as_str() {
+        _ if !words.is_empty() => words.join("::"),
+        "Some" | "None" | "Ok" | "Err" => String::new(),
+        _ => name.clone(),
+    };
+    Some(Variant { family, name })
 }

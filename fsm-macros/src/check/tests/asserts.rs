@@ -42,7 +42,8 @@ fn a_raise_that_is_plain_to_see_is_certain() {
         "{ c.work(); { kick(1); } }",
         "{ for _ in 0..2 { c.work() } raise!(Kick) }",
         "{ match c.f() { 1 | 2 => c.g(), _ if c.a || c.b => c.h(), _ => {} } raise!(Kick) }",
-        "{ let both = c.a | c.b; println!(\"{both}\"); raise!(Kick); return }",
+        "{ let both = c.a | c.b; raise!(Kick); println!(\"{both}\"); return }",
+        "println!(), raise!(Kick)",
     ] {
         assert!(kicks_once(actions), "{actions}");
     }
@@ -56,7 +57,7 @@ fn a_raise_that_rust_may_skip_or_repeat_is_not() {
         "kick_twice",
         "c.each(move || raise!(Kick))",
         "kick(match c.target { Some(n) => n, None => return })",
-        "{ other::println!(); raise!(Kick) }",
+        "{ assert!(c.a); raise!(Kick) }",
         "{ macro_rules! again { () => { raise!(Kick) } } raise!(Kick); again!(); }",
         "raise!(Kick), c.each(#[inline] |_| raise!(Kick))",
         "{ #[cfg(unix)] raise!(Kick); }",
@@ -192,4 +193,39 @@ fn a_way_back_is_known_as_far_as_the_proof_needs() {
     };
     assert_eq!(verdict(&body("never in(Lost)")), Holds);
     assert_eq!(verdict(&body("can_reach Home")), Holds);
+}
+
+#[test]
+fn the_right_side_of_an_assignment_may_raise_before_the_left() {
+    for assignment in ["c.a[{ x(); 0 }] = { y(); 1 }", "c.a[{ x; 0 }] = { y; 1 }", "*c.at(raise!(X)) = raise!(Y)"] {
+        let body = format!(
+            "events {{ X, Y, End }}
+            action x {{ raise!(X) }}
+            action y {{ raise!(Y) }}
+            assert never in(Bad);
+            initial state A {{ enter {{ {assignment}; raise!(End) }} on X | End => Good; on Y => Odd; }}
+            state Odd {{ on X => Bad; on End => Good; }}
+            state Good;
+            state Bad;"
+        );
+        assert_eq!(verdict(&body), Fails, "{assignment}");
+    }
+}
+
+#[test]
+fn patterns_exclude_each_other_only_under_the_same_path() {
+    let both = |one: &str, other: &str| {
+        verdict(&format!(
+            "events {{ T(K), Stop }}
+            assert never in(A2) && in(B2);
+            parallel state All {{
+                state A {{ initial state A1 {{ on T({one}) if in(B1) => A2; }} state A2; }}
+                state B {{ initial state B1 {{ on T({other}) if in(A1) => B2; }} state B2; }}
+            }}"
+        ))
+    };
+    assert_eq!(both("K::Big", "K::Small"), Holds);
+    assert_eq!(both("Some(_)", "None"), Holds);
+    assert_eq!(both("K::Big", "Large"), Fails);
+    assert_eq!(both("Big", "Large"), Fails);
 }

@@ -8,9 +8,11 @@ use crate::model::ROOT;
 use crate::model::tree::{Kind, NodeId};
 
 impl Emitter<'_, '_> {
-    /// Whether a round can come to something that counts time.
+    /// Whether a round can come to something that counts time, or updates.
     pub fn has_timed_nodes(&self) -> bool {
-        self.tree.nodes.iter().any(|node| matches!(node.kind, Kind::Wait(_) | Kind::Timeout(_) | Kind::Use { .. }))
+        self.tree.nodes.iter().any(|node| {
+            matches!(node.kind, Kind::Wait(_) | Kind::Timeout(_) | Kind::Use { .. } | Kind::Loop { count: Some(_), .. })
+        })
     }
 
     /// The body of `Nested::deadline`.
