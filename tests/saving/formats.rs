@@ -196,3 +196,26 @@ fn a_fraction_of_a_nanosecond_is_refused() {
     let message = serde_json::from_value::<Game>(saved).unwrap_err().to_string();
     assert!(message.contains("`0.25`, expected a whole number"), "{message}");
 }
+
+#[test]
+fn a_null_is_read_as_text_only_if_it_was_written_as_text() {
+    /// Remembers whether it was read from text.
+    struct Witness(bool);
+
+    impl Serialize for Witness {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.serialize_unit()
+        }
+    }
+
+    impl<'de> serde::Deserialize<'de> for Witness {
+        fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let is_text = deserializer.is_human_readable();
+            <()>::deserialize(deserializer).map(|()| Self(is_text))
+        }
+    }
+
+    fsm! { #[fsm(serde)] machine Court { let witness: Witness; final state Only; } }
+    let loaded = crate::loaded::<Court>(&Court::new(Witness(false)));
+    assert_eq!(loaded.map(|court| court.witness().0), [true, true, false]);
+}

@@ -26,8 +26,8 @@ impl Literal {
         value.serialize(Probe { is_text }).ok()
     }
 
-    pub(super) fn to<'de, V: Deserialize<'de>, E: serde::de::Error>(self) -> Result<V, E> {
-        V::deserialize(Replay(self, PhantomData))
+    pub(super) fn to<'de, V: Deserialize<'de>, E: serde::de::Error>(self, is_text: bool) -> Result<V, E> {
+        V::deserialize(Replay { literal: self, is_text, error: PhantomData })
     }
 }
 
@@ -157,15 +157,23 @@ impl Serializer for Probe {
 }
 
 /// Hands a literal to the `Deserialize` of a field's type.
-struct Replay<E>(Literal, PhantomData<E>);
+struct Replay<E> {
+    literal: Literal,
+    is_text: bool,
+    error: PhantomData<E>,
+}
 
 impl<'de, E: serde::de::Error> Deserializer<'de> for Replay<E> {
     type Error = E;
 
+    fn is_human_readable(&self) -> bool {
+        self.is_text
+    }
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.0 {
+        match self.literal {
             Literal::Null => visitor.visit_unit(),
-            Literal::SomeNull => visitor.visit_some(Self(Literal::Null, PhantomData)),
+            Literal::SomeNull => visitor.visit_some(Self { literal: Literal::Null, ..self }),
             Literal::Infinity => visitor.visit_f64(f64::INFINITY),
             Literal::MinusInfinity => visitor.visit_f64(f64::NEG_INFINITY),
             Literal::Nan => visitor.visit_f64(f64::NAN),
@@ -173,7 +181,7 @@ impl<'de, E: serde::de::Error> Deserializer<'de> for Replay<E> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
-        match self.0 {
+        match self.literal {
             Literal::Null => visitor.visit_none(),
             Literal::SomeNull => self.deserialize_any(visitor),
             _ => visitor.visit_some(self),

@@ -19,11 +19,18 @@ pub struct Reader<'l, A> {
     /// The key whose value is next.
     key: &'static str,
     is_literal: bool,
+    is_text: bool,
 }
 
 impl<'de, 'l, A: MapAccess<'de>> Reader<'l, A> {
-    pub(super) fn new(map: A, name: &'static str, loading: &'l Loading) -> Self {
-        Self { map, record: Record { name, loading, is_tree: false, retuning: None }, key: "", is_literal: false }
+    pub(super) fn new(map: A, name: &'static str, loading: &'l Loading, is_text: bool) -> Self {
+        Self {
+            map,
+            record: Record { name, loading, is_tree: false, retuning: None },
+            key: "",
+            is_literal: false,
+            is_text,
+        }
     }
 
     /// Makes it an error for a tree to have no place for what a node saved. Only such a key has a space.
@@ -78,7 +85,11 @@ impl<'de, 'l, A: MapAccess<'de>> Reader<'l, A> {
     #[inline]
     pub fn value<V: Deserialize<'de>>(&mut self, value: &mut Option<V>) -> Result<(), A::Error> {
         self.refuse_second(value)?;
-        *value = Some(if self.is_literal { self.map.next_value::<Literal>()?.to()? } else { self.map.next_value()? });
+        *value = Some(if self.is_literal {
+            self.map.next_value::<Literal>()?.to(self.is_text)?
+        } else {
+            self.map.next_value()?
+        });
         Ok(())
     }
 
@@ -104,7 +115,7 @@ impl<'de, 'l, A: MapAccess<'de>> Reader<'l, A> {
 
     /// The value of a missing field that has no starting value, if its type has a null. Format 1 lost those in TOML.
     pub fn null<V: Deserialize<'de>>(&self) -> Option<V> {
-        Literal::Null.to::<V, A::Error>().ok()
+        Literal::Null.to::<V, A::Error>(self.is_text).ok()
     }
 
     /// Passes over a record that has nothing declared for it.

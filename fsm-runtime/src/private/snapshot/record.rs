@@ -142,12 +142,13 @@ pub(super) struct Reading<'p, M, T> {
     record: usize,
     name: &'static str,
     loading: &'p Loading,
+    is_text: bool,
     owner: PhantomData<M>,
 }
 
 impl<'de, 'p, M: Read<'de, T>, T> Reading<'p, M, T> {
     pub(super) fn new(part: &'p mut T, record: usize, name: &'static str, loading: &'p Loading) -> Self {
-        Self { part, record, name, loading, owner: PhantomData }
+        Self { part, record, name, loading, is_text: true, owner: PhantomData }
     }
 
     /// Builds what the snapshot does not list, from starting values alone.
@@ -160,7 +161,8 @@ impl<'de, M: Read<'de, T>, T> DeserializeSeed<'de> for Reading<'_, M, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_map(self)
+        let is_text = deserializer.is_human_readable();
+        deserializer.deserialize_map(Self { is_text, ..self })
     }
 }
 
@@ -172,6 +174,6 @@ impl<'de, M: Read<'de, T>, T> Visitor<'de> for Reading<'_, M, T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
-        M::read(self.part, self.record, Reader::new(map, self.name, self.loading))
+        M::read(self.part, self.record, Reader::new(map, self.name, self.loading, self.is_text))
     }
 }
