@@ -15,12 +15,7 @@ macro_rules! whole {
         impl<'de> Deserialize<'de> for Whole<$ty> {
             #[inline]
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                // Some text formats refuse a float when they are asked for an integer.
-                if deserializer.is_human_readable() {
-                    deserializer.deserialize_any(Self(0))
-                } else {
-                    deserializer.$method(Self(0))
-                }
+                deserializer.$method(Self(0))
             }
         }
     )*};

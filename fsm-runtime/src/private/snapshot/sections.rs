@@ -55,14 +55,23 @@ pub(super) trait Fill<'de> {
     fn section<D: Deserializer<'de>>(&mut self, position: usize, deserializer: D) -> Result<(), D::Error>;
 }
 
-/// Reads what [`Sections`] wrote. As text that is a map, but in format 1 a struct, and RON tells the two apart.
+/// Reads what [`Sections`] wrote.
 #[inline]
 pub(super) fn fill<'de, F: Fill<'de>, D: Deserializer<'de>>(target: &mut F, deserializer: D) -> Result<(), D::Error> {
-    if deserializer.is_human_readable() {
+    if !deserializer.is_human_readable() {
+        Filling(target).deserialize(deserializer)
+    } else if is_ron::<D::Error>() {
         deserializer.deserialize_any(Filling(target))
     } else {
-        Filling(target).deserialize(deserializer)
+        deserializer.deserialize_map(Filling(target))
     }
+}
+
+/// Format 1 has a struct in place of the map, and RON tells the two apart. Not every text format has
+/// `deserialize_any`, and serde has no way to ask, so only RON is left to find out which it has.
+#[inline]
+fn is_ron<E>() -> bool {
+    core::any::type_name::<E>().starts_with("ron::")
 }
 
 /// Reads what was written as a struct.
