@@ -125,3 +125,43 @@ fn ticks_are_retuned_as_ticks() {
     before.update(40);
     assert_eq!(loaded::<After>(&before).map(|after| after.next_deadline()), [Some(110); 3]);
 }
+
+#[test]
+fn a_timer_is_known_after_a_field_or_its_target_is_renamed() {
+    timed!(Gold(log) { let gold: char = 'a'; after 1s do log.push(*gold); });
+    timed!(Coins(log) {
+        #[serde(alias = "gold")] let coins: char = 'x';
+        after 1s do log.push('h');
+        after 2s do log.push(*coins);
+    });
+    assert_goes_on!(loaded::<Coins>(&run!(Gold, 1)), "h1");
+
+    fsm! {
+        #[fsm(serde)] machine Before { initial state On { after 5s => Off; } final state Off; }
+        #[fsm(serde)] machine After { initial state On { after 7s => Out; } #[serde(alias = "Off")] final state Out; }
+    }
+    let mut before = Before::new();
+    before.update(ms(1000));
+    assert_eq!(loaded::<After>(&before).map(|after| after.next_deadline()), [Some(ms(6000)); 3]);
+}
+
+#[test]
+fn an_unrelated_timer_does_not_inherit_progress() {
+    timed!(Other(log) { after 9s do log.push('z'); });
+    timed!(Named(log) { #[serde(rename = "late")] after 9s do log.push('z'); });
+    assert!(refusal::<Other>(&run!(One, 31)).contains("the saved `after 30s` may or may not be `after 9s`"));
+    assert_goes_on!(loaded::<Named>(&run!(One, 31)), "z9");
+    let overtaken = format_1::<Two>(json!({ "after 1s": "spent", "after 10s": "spent" }));
+    assert!(overtaken.err().unwrap().contains("the saved `after 1s` may or may not be `after 30s`"));
+}
+
+#[test]
+fn any_number_of_timers_may_be_removed() {
+    timed!(Six(log) {
+        after 1s do log.push('a'); after 2s do log.push('a'); after 3s do log.push('a');
+        after 4s do log.push('a'); after 30s do log.push('a'); after 50s do log.push('a');
+    });
+    timed!(Retuned(log) { after 9s do log.push('a'); });
+    assert_goes_on!(loaded::<One>(&run!(Six, 20)), "a10");
+    assert!(refusal::<Retuned>(&run!(Six, 20)).contains("too many timers of `Only` have changed"));
+}

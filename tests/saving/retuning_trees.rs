@@ -133,3 +133,58 @@ fn format_1_goes_by_the_text_alone() {
     }));
     assert_goes_on!([serde_json::from_value::<Spaced>(respaced).unwrap()], ".b");
 }
+
+#[test]
+fn a_node_is_known_after_a_field_is_renamed() {
+    tree!(Gold(log) { let gold: char = 'g'; wait 2s; do log.push(*gold); });
+    tree!(Coins(log) { #[serde(alias = "gold")] let coins: char = 'x'; wait 3s; do log.push(*coins); wait 2s; });
+    assert_goes_on!(loaded::<Coins>(&run!(Gold, 1)), ".g..");
+
+    tree!(Timed(log) { let a: u8 = 1; let b: u8 = 2; timeout 5s { do *log += &format!("a{a}{}", *b); wait 3s; } });
+    tree!(Renamed(log) {
+        #[serde(alias = "a")] let c: u8 = 1;
+        #[serde(alias = "b")] let d: u8 = 2;
+        timeout 5s { do *log += &format!("a{c}{}", *d); wait 3s; }
+    });
+    assert_goes_on!(loaded::<Renamed>(&run!(Timed, 1)), ".");
+}
+
+#[test]
+fn a_wait_in_another_place_is_not_taken_for_the_running_one() {
+    tree!(Moved(log) { do log.push('a'); do log.push('b'); wait 5s; do log.push('c'); });
+    assert!(refusal::<Moved>(&run!(Steps, 1)).contains("`wait 3s`; it was running"));
+
+    tree!(Twice(log) { wait 2s; do log.push('a'); wait 2s; do log.push('b'); });
+    tree!(Once(log) { wait 2s; do log.push('a'); do log.push('b'); });
+    assert!(refusal::<Once>(&run!(Twice, 3)).contains("`wait 2s #2`; it was running"));
+    let format_1 = json!({ "format": 1, "tree": { "running in tree": "wait 2s #2", "wait in tree": 1 } });
+    assert!(serde_json::from_value::<Once>(format_1).err().unwrap().to_string().contains("it was running"));
+
+    tree!(Echo(log) { do log.push('a'); wait 2s; do log.push('a'); wait 2s; do log.push('b'); });
+    tree!(Hasty(log) { do log.push('a'); wait 2s; do log.push('a'); do log.push('b'); });
+    assert!(refusal::<Hasty>(&run!(Echo, 3)).contains("`wait 2s #2`; it was running"));
+}
+
+#[test]
+fn a_wait_may_be_tuned_along_with_both_neighbours() {
+    tree!(Before(log) { do *log += &1.to_string(); wait 3s; do *log += &2.to_string(); });
+    tree!(After(log) { do *log += &3.to_string(); wait 4s; do *log += &4.to_string(); });
+    assert_goes_on!(loaded::<After>(&run!(Before, 1)), "..4");
+}
+
+#[test]
+fn a_time_that_becomes_an_expression_keeps_what_was_left() {
+    const PAUSE: std::time::Duration = ms(9000);
+    tree!(Named(log) { do log.push('a'); wait PAUSE; do log.push('b'); });
+    assert_goes_on!(loaded::<Named>(&run!(Steps, 1)), ".b");
+
+    tree!(Limited(log) { timeout 3s { wait 8s; do log.push('b'); } });
+    tree!(Loose(log) { timeout PAUSE { wait PAUSE; do log.push('b'); } });
+    assert_goes_on!(loaded::<Loose>(&run!(Limited, 1)), ".");
+}
+
+#[test]
+fn a_wait_that_was_split_and_retuned_is_refused_as_ambiguous() {
+    tree!(Split(log) { do log.push('a'); wait 1s; do log.push('x'); wait 2s; do log.push('b'); });
+    assert!(refusal::<Split>(&run!(Steps, 1)).contains("`wait 3s`; several nodes could be meant"));
+}

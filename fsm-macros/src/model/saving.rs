@@ -1,6 +1,6 @@
 //! The names under which the parts of a machine or tree are saved.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::tree::{Kind, NodeId, Tree};
 use super::{Chart, EventId, FieldId, Length, List, ROOT, RuleId, Scope, StateId};
@@ -65,14 +65,21 @@ impl Chart<'_> {
             _ => (u64::MAX, id),
         };
         let keys = |(id, saving): &(RuleId, Saving)| {
-            let mut names = saving.names.clone();
-            if !saving.is_renamed {
-                let like = || timers.iter().map(|&(other, _)| other).filter(|&other| keyword(other) == keyword(*id));
-                let rank = like().filter(|&other| order(other) < order(*id)).count();
-                let effect = effect_text(self.rules[*id].syntax);
-                names[0] += &mark(rank, like().count(), [&without_numbers(&effect), &effect]);
+            if saving.is_renamed {
+                return saving.names.clone();
             }
-            names
+            let like = || timers.iter().map(|&(other, _)| other).filter(|&other| keyword(other) == keyword(*id));
+            let rank = like().filter(|&other| order(other) < order(*id)).count();
+            let (trigger, effect) = (&saving.names[0], effect_text(self.rules[*id].syntax));
+            let targets = self.states.ids().map(|id| (name_of(&self.states[id].name), id));
+            let targets =
+                targets.filter(|(name, _)| effect.contains(name)).map(|(name, id)| (name, self.saved_state(id)));
+            let spellings = spellings(self.scope.named_fields().chain(targets), &format!("{trigger} {effect}"));
+            let keys = spellings.iter().map(|spelling| {
+                let effect = respelt(&effect, spelling);
+                respelt(trigger, spelling) + &mark(rank, like().count(), &[&without_numbers(&effect), &effect])
+            });
+            keys.chain(saving.names[1..].iter().cloned()).collect()
         };
         timers.iter().map(keys).collect()
     }
@@ -88,16 +95,33 @@ impl Scope<'_> {
         let field = &self.fields[id];
         Saving::parse(field.name.clone(), &field.syntax.attributes.passed, Subject::Field)
     }
+
+    fn named_fields(&self) -> impl Iterator<Item = (String, Saving)> {
+        self.fields.ids().map(|id| (self.fields[id].name.clone(), self.saved_field(id)))
+    }
 }
 
 impl Tree<'_> {
-    /// The name that each node is saved under, then its aliases.
+    /// The name that each node is saved under, then its aliases, which include what it was called before a field was
+    /// renamed.
+    pub fn saved_nodes(&self) -> List<NodeId, Vec<String>> {
+        let texts = self.nodes.map(|_, node| node.text());
+        let all: Vec<&str> = texts.entries().map(|(_, text)| text.as_str()).collect();
+        let spellings = spellings(self.scope.named_fields(), &all.join(" "));
+        let keys = spellings.iter().map(|spelling| self.keys(&texts.map(|_, text| respelt(text, spelling))));
+        let keys: Vec<_> = keys.collect();
+        self.nodes.map(|id, _| {
+            let mut seen = HashSet::new();
+            keys.iter().flat_map(|keys| &keys[id]).filter(|&key| seen.insert(key)).cloned().collect()
+        })
+    }
+
+    /// The names of nodes with these `texts`.
     ///
     /// The name is its text, and for one with children its first leaf's too, so that a save survives adding and moving
     /// nodes. That leaf may no longer be the first on loading, so each of the others gives an alias, unless two nodes
     /// could be meant by it.
-    pub fn saved_nodes(&self) -> List<NodeId, Vec<String>> {
-        let texts = self.nodes.map(|_, node| node.text());
+    fn keys(&self, texts: &List<NodeId, String>) -> List<NodeId, Vec<String>> {
         let readings = self.nodes.map(|id, node| match id {
             ROOT => vec!["tree".to_owned()],
             _ if node.children.is_empty() => vec![texts[id].clone()],
@@ -115,7 +139,7 @@ impl Tree<'_> {
                     .or_insert(Some(id));
             }
         }
-        let marks = self.marks(&texts, &readings.map(|_, readings| without_numbers(&readings[0])));
+        let marks = self.marks(texts, &readings.map(|_, readings| without_numbers(&readings[0])));
         let mut seen = HashMap::new();
         readings.map(|id, readings| {
             let aliases = readings[1..].iter().filter(|reading| meant[reading] == Some(id)).cloned();
@@ -141,16 +165,20 @@ impl Tree<'_> {
             let before = runs.partition_point(|run| run[run.len() - 1] < id);
             let after = runs.partition_point(|run| run[0] <= node.last);
             let twins = runs[before].partition_point(|&leaf| leaf < id);
-            let previous = format!("{}{twins}", runs[..before].last().map_or("", |run| landmark(&run[0])));
+            let last = runs[..before].last().map_or("", |run| landmark(&run[0]));
+            let previous = format!("{last}{twins}");
             let next = runs.get(after).map_or("", |run| landmark(&run[0]));
             let alike = &alike[shapes[id].as_str()];
-            mark(alike.partition_point(|&other| other < id), alike.len(), [&previous, next])
+            // A `wait` has only its place to be known by, even when the numbers on both sides are tuned with it.
+            let outline = format!("{};{}", without_numbers(last), without_numbers(next));
+            let hashed = if matches!(node.kind, Kind::Wait(_)) { 3 } else { 2 };
+            mark(alike.partition_point(|&other| other < id), alike.len(), &[&previous, next, &outline][..hashed])
         })
     }
 }
 
 /// The end of a key, by which the runtime finds its timer or node after an edit. Saves depend on how it is computed.
-fn mark(rank: usize, count: usize, texts: [&str; 2]) -> String {
+fn mark(rank: usize, count: usize, texts: &[&str]) -> String {
     let digit = |value: usize| char::from_digit((value % 36) as u32, 36).expect("it is below the radix");
     let mut mark = format!(" @{}", digit(count * (count - 1) / 2 + rank));
     for text in texts {
@@ -162,9 +190,51 @@ fn mark(rank: usize, count: usize, texts: [&str; 2]) -> String {
     mark
 }
 
+/// Some of today's names, each with one that it had before.
+type Spelling = Vec<(String, String)>;
+
+/// How earlier declarations may have spelt the `named` things that a text mentions. Today's spelling is first.
+fn spellings(named: impl Iterator<Item = (String, Saving)>, text: &str) -> Vec<Spelling> {
+    /// The combinations double with each name. Beyond so many, it is combined only with none and all of the others.
+    const COMBINED: usize = 32;
+    let mut spellings = vec![Spelling::new()];
+    for (name, saving) in named {
+        let bases = match spellings.len() {
+            ..=COMBINED => spellings.clone(),
+            count => vec![Spelling::new(), spellings[count - 1].clone()],
+        };
+        for former in saving.names {
+            let change = vec![(name.clone(), former)];
+            if respelt(text, &change) != text {
+                spellings.extend(bases.iter().map(|base| [&base[..], &change].concat()));
+            }
+        }
+    }
+    spellings
+}
+
+/// The text in another spelling. A member after a dot is left alone, and so is a word in a string unless it is captured.
+fn respelt(text: &str, spelling: &Spelling) -> String {
+    let (mut respelt, mut in_string) = (String::new(), false);
+    for piece in text.split_inclusive(is_separator) {
+        let word = piece.trim_end_matches(is_separator);
+        let is_member = respelt.ends_with('.') && !respelt.ends_with("..");
+        let is_name = if in_string { respelt.ends_with('{') } else { !is_member };
+        let former = spelling.iter().find(|(name, _)| is_name && name == word);
+        in_string ^=
+            piece.ends_with('"') && !(word.is_empty() && respelt.ends_with(if in_string { '\\' } else { '\'' }));
+        respelt.extend([former.map_or(word, |(_, former)| former), &piece[word.len()..]]);
+    }
+    respelt
+}
+
+fn is_separator(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
+}
+
 /// The names and keywords in a text.
 fn without_numbers(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words = text.split(is_separator);
     words.filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect()
 }
 

@@ -2,21 +2,23 @@
 //!
 //! It is `TEXT #2 @MARK`. The ordinal is there only after a key that reads the same, and format 1 has no marks.
 
-/// One character for its rank among its like, then two hashes of two characters.
-const MARK: usize = 5;
+/// One character for its rank among its like, then two hashes of two characters. A `wait` has a third.
+const MARKS: [usize; 2] = [5, 7];
 
 #[derive(Clone, Copy)]
 pub(super) struct Key<'k> {
     text: &'k str,
     ordinal: &'k str,
-    mark: Option<[u8; MARK]>,
+    mark: Option<&'k [u8]>,
 }
 
 /// Which parts of two marks agree.
 #[derive(Default)]
 pub(super) struct Agreement {
     pub rank: bool,
-    pub hashes: [bool; 2],
+    /// Whether the second key has fewer of its like than the first.
+    pub has_fewer: bool,
+    pub hashes: [bool; 3],
 }
 
 impl<'k> Key<'k> {
@@ -40,7 +42,8 @@ impl<'k> Key<'k> {
 
     pub(super) fn agreement(self, other: Self) -> Agreement {
         let (Some(one), Some(other)) = (self.mark, other.mark) else { return Agreement::default() };
-        Agreement { rank: one[0] == other[0], hashes: [one[1..3] == other[1..3], one[3..] == other[3..]] }
+        let hashes = [1, 3, 5].map(|at| one.get(at..at + 2).is_some_and(|hash| other.get(at..at + 2) == Some(hash)));
+        Agreement { rank: one[0] == other[0], has_fewer: count(other[0]) < count(one[0]), hashes }
     }
 
     /// Whether only the marks could differ.
@@ -59,6 +62,16 @@ impl<'k> Key<'k> {
     /// Whether the texts differ in nothing but their numbers.
     pub(super) fn is_shaped_like(self, other: Self) -> bool {
         significant(shape(self.text)).eq(significant(shape(other.text)))
+    }
+
+    /// Whether the texts differ in nothing but their numbers and times, of which any may be an expression.
+    pub(super) fn is_timed_like(self, other: Self) -> bool {
+        let mut parts = untimed(self.text).into_iter().zip(untimed(other.text));
+        parts.all(|(one, other)| significant(shape(one)).eq(significant(shape(other))))
+    }
+
+    pub(super) fn is_wait(self) -> bool {
+        untimed(self.text) == ["", "wait", ""]
     }
 
     /// The rounds, nanoseconds or ticks that follow the keyword, if they are a literal.
@@ -85,13 +98,30 @@ impl<'k> Key<'k> {
     }
 }
 
-fn split_mark(key: &str) -> (&str, Option<[u8; MARK]>) {
+fn split_mark(key: &str) -> (&str, Option<&[u8]>) {
     match key.rsplit_once('@') {
-        Some((rest, mark)) if rest.ends_with(' ') && mark.len() == MARK && mark.bytes().all(is_word) => {
-            (rest.trim_ascii_end(), mark.as_bytes().try_into().ok())
+        Some((rest, mark)) if rest.ends_with(' ') && MARKS.contains(&mark.len()) && mark.bytes().all(is_word) => {
+            (rest.trim_ascii_end(), Some(mark.as_bytes()))
         }
         _ => (key, None),
     }
+}
+
+/// How many are alike, going by the rank of one. Ranks count on: 0 is alone, 1 and 2 are of two, 3 to 5 of three.
+fn count(rank: u8) -> Option<u32> {
+    let rank = char::from(rank).to_digit(36)?;
+    (1..=8).find(|count| rank < count * (count + 1) / 2)
+}
+
+/// The parts of `WHAT in NODE { LEAF }`, without the time of the node or the leaf.
+fn untimed(text: &str) -> [&str; 3] {
+    let owned = text.split_once(" in ").filter(|(what, _)| !what.trim_start_matches("let ").contains(' '));
+    let (what, node) = owned.unwrap_or(("", text));
+    let (node, leaf) = node.split_once(" { ").unwrap_or((node, ""));
+    [what, node, leaf].map(|part| match part.split_once(' ') {
+        Some((keyword @ ("wait" | "timeout" | "cooldown"), _)) => keyword,
+        _ => part,
+    })
 }
 
 /// A key as messages show it.

@@ -101,11 +101,14 @@ impl Record<'_> {
             _ if key.starts_with("unset:") => Ok(Meaning::Other(Other::Flag)),
             Some(_) if self.is_tree => {
                 let position = find_node(keys.iter().copied().enumerate(), Key::new(key))?
-                    .ok_or("its node was removed or reworded, and its progress would be lost")?;
+                    .ok_or("its node was removed, reworded or moved, and its progress would be lost")?;
                 self.retuning = Retuning::between(key, keys[position][0], self.loading.tick_nanos);
                 Ok(declared(position))
             }
-            _ if is_timer => timers.begin_stray(key, self.loading).map(|()| Meaning::Other(Other::Stray)),
+            _ if is_timer => {
+                timers.begin_stray(key, self.loading);
+                Ok(Meaning::Other(Other::Stray))
+            }
             Some("done") => Ok(Meaning::Other(Other::Flag)),
             _ => {
                 self.loading.note_unknown(key, self.name);

@@ -15,9 +15,10 @@ pub(super) fn find_node<P>(nodes: impl Iterator<Item = (P, Names)>, saved: Key<'
     let mut highest = 0;
     let mut is_tied = false;
     for (place, names) in nodes {
-        let Some(score) = names.iter().filter_map(|name| likeness(saved, Key::new(name))).max() else { continue };
+        let likest = names.iter().filter_map(|name| likeness(saved, Key::new(name))).max();
+        let Some((score @ 1.., is_enough)) = likest else { continue };
         if score > highest {
-            best = Some(place);
+            best = is_enough.then_some(place);
         }
         if score >= highest {
             is_tied = score == highest;
@@ -31,21 +32,30 @@ pub(super) fn find_node<P>(nodes: impl Iterator<Item = (P, Names)>, saved: Key<'
     }
 }
 
-fn likeness(saved: Key<'_>, node: Key<'_>) -> Option<u8> {
+/// How much a node is like the saved one, and whether that is enough to go on from it.
+fn likeness(saved: Key<'_>, node: Key<'_>) -> Option<(u8, bool)> {
+    let Agreement { rank, has_fewer, hashes: [previous, next, outline] } = saved.agreement(node);
+    let neighbours = u8::from(previous) + u8::from(next);
     if !saved.is_shaped_like(node) {
-        return None;
+        // A time that became an expression, or another one, leaves only the place to go by.
+        return saved.is_timed_like(node).then_some((2 * neighbours, neighbours == 2));
     }
-    let same_text = saved.reads_like(node);
+    let (same_text, same_ordinal) = (saved.reads_like(node), saved.has_ordinal_of(node));
     if !saved.is_marked() {
         // Format 1 has only the text to go by.
-        let same_key = same_text && saved.has_ordinal_of(node);
-        return Some(1 + u8::from(same_text) + u8::from(same_key) + u8::from(saved.is_spelt_like(node)));
+        let score = 1 + u8::from(same_text) + u8::from(same_text && same_ordinal) + u8::from(saved.is_spelt_like(node));
+        return Some((score, same_ordinal));
     }
     // Retuning never changes a rank, so that outweighs any other sign, but not two: nodes can change places.
-    let Agreement { rank, hashes: [previous, next] } = saved.agreement(node);
-    let score = 3 * u8::from(rank) + 2 * (u8::from(same_text) + u8::from(previous) + u8::from(next));
-    // One neighbour alone is also what the node beside a removed one has.
-    (same_text || score > 2).then_some(score)
+    let score = 3 * u8::from(rank) + 2 * (u8::from(same_text) + neighbours);
+    let is_enough = match neighbours {
+        // The text of a `wait` does not say what it is for, so it must have something of its place.
+        0 => rank && (outline || !saved.is_wait()),
+        // One neighbour is also what the twin of a removed node may have.
+        1 => rank || same_text && (!has_fewer || same_ordinal && !saved.is_wait()),
+        _ => true,
+    };
+    Some((score, is_enough))
 }
 
 /// The time or the rounds that a node has left.

@@ -100,7 +100,7 @@ impl<M: Tree, const TRACK: usize> Running<M, TRACK> {
                 let retuning = Retuning::between(name, M::TRACKS[TRACK][position][0], M::TICK_NANOS);
                 Ok(Self { retuning, ..Self::at(position) })
             }
-            _ => Err("it was running, and has been removed, reworded, or moved into or out of a `parallel`"),
+            _ => Err("it was running, and has been removed, reworded, or moved"),
         }
     }
 }
