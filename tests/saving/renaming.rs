@@ -120,3 +120,45 @@ fn a_trees_added_field_is_computed_on_loading() {
         assert_eq!((richer.purse().as_slice(), *richer.size()), (&[500][..], 1));
     }
 }
+
+#[test]
+fn a_field_that_moved_across_a_use_is_refused() {
+    fsm! {
+        #[fsm(serde)] tree Poor { wait 1s; }
+        #[fsm(serde)] tree Rich { let gold: u32 = 0; wait 1s; }
+        #[fsm(serde)] machine Keeps { let gold: u32 = 5; state Only { use job: Poor; after 9s => Only; } }
+        #[fsm(serde)] machine Lends { state Only { use job: Rich; after 9s => Only; } }
+    }
+    assert_names::<Lends>(&Keeps::new(), "`gold` of `Lends`", "`gold` of `Rich`");
+    assert_names::<Keeps>(&Lends::new(), "`gold` of `Poor`", "`gold` of `Keeps`");
+}
+
+#[test]
+fn a_trees_field_that_moved_across_a_use_is_refused() {
+    macro_rules! version {
+        ($module:ident, { $($outer:tt)* }, { $($inner:tt)* }) => {
+            mod $module {
+                fsm_runtime::fsm! {
+                    #[fsm(serde)] pub machine Job { $($inner)* initial state Busy { after 1s => Done; } final state Done; }
+                    #[fsm(serde)] pub tree Boss { $($outer)* use Job; }
+                }
+            }
+        };
+    }
+    version!(
+        keeps,
+        {
+            let gold: u32 = 5;
+        },
+        {}
+    );
+    version!(lends, {}, {
+        let gold: u32 = 0;
+    });
+    let (mut keeps, mut lends) = (keeps::Boss::new(), lends::Boss::new());
+    keeps.update(ms(1));
+    lends.update(ms(1));
+    assert_names::<lends::Boss>(&keeps, "`gold` of `Boss`", "`gold` of `Job`");
+    assert_names::<keeps::Boss>(&lends, "`gold` of `Job`", "`gold` of `Boss`");
+    assert_names::<lends::Boss>(&Miner::new(), "`gold` of `Boss`", "`use Job` of `Boss`");
+}

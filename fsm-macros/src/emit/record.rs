@@ -24,6 +24,8 @@ pub struct Value<'v> {
     pub owner: String,
     /// Whether it gets `Default::default()` when it is not saved.
     pub needs_default: bool,
+    /// Whether it is what a `use` runs.
+    pub is_nested: bool,
 }
 
 /// One entry that a record may have.
@@ -61,6 +63,37 @@ impl Direction {
         }
     }
 
+    /// `Serialize`, with the `body` of its method.
+    pub fn serialize(&self, body: &TokenStream) -> TokenStream {
+        let method = rust! {
+            fn serialize<_S: _snapshot::Serializer>(&self, serializer: _S) -> _fsm::Result<_S::Ok, _S::Error> { #body }
+        };
+        [self.implement(&rust!(_snapshot::Serialize), &method), self.implement(&rust!(_snapshot::Save), &rust!())]
+            .into_iter()
+            .collect()
+    }
+
+    /// Likewise `Deserialize`. The `body` also has the `outer` snapshot, if this one is inside another.
+    pub fn deserialize(&self, body: &TokenStream) -> TokenStream {
+        let load = rust! {
+            fn load<_D: _snapshot::Deserializer<'_de>>(
+                deserializer: _D,
+                outer: _fsm::Option<&_snapshot::Loading>,
+            ) -> _fsm::Result<Self, _D::Error> { #body }
+        };
+        let alone = rust! {
+            fn deserialize<_D: _snapshot::Deserializer<'_de>>(deserializer: _D) -> _fsm::Result<Self, _D::Error> {
+                <Self as _snapshot::Load<'_de>>::load(deserializer, _fsm::None)
+            }
+        };
+        [
+            self.implement(&rust!(_snapshot::Load<'_de>), &load),
+            self.implement(&rust!(_snapshot::Deserialize<'_de>), &alone),
+        ]
+        .into_iter()
+        .collect()
+    }
+
     /// Writes the records of a `part`, with the `arms` of a `match` on their number.
     pub fn write(&self, part: &TokenStream, arms: &TokenStream) -> TokenStream {
         let body = rust! {
@@ -89,17 +122,17 @@ impl Direction {
 
     pub fn new(header: &Header, values: &[Value], is_loading: bool) -> Self {
         let (mut plain, mut bounds, mut seen) = (header.generics.clone(), Vec::new(), BTreeSet::new());
-        for Value { ty, saving, needs_default, .. } in values {
+        for Value { ty, saving, needs_default, is_nested, .. } in values {
             let used = narrowed(&header.generics, || rust!(#ty));
             if is_loading && *needs_default && !used.params.is_empty() {
                 plain.make_where_clause().predicates.push(parse_quote!(#ty: _fsm::Default));
             }
             // Only loading depends on lifetimes, and rustc cannot choose between bounds that differ in nothing else.
+            let (load, save) =
+                if *is_nested { (rust!(Load), rust!(Save)) } else { (rust!(Deserialize), rust!(Serialize)) };
             let (is_wanted, bound) = match is_loading {
-                true => (saving.deserialize_with.is_none() && !used.params.is_empty(), rust!(Deserialize<'_de>)),
-                false => {
-                    (saving.serialize_with.is_none() && used.lifetimes().count() < used.params.len(), rust!(Serialize))
-                }
+                true => (saving.deserialize_with.is_none() && !used.params.is_empty(), rust!(#load<'_de>)),
+                false => (saving.serialize_with.is_none() && used.lifetimes().count() < used.params.len(), save),
             };
             if is_wanted && !saving.is_skipped && seen.insert(rust!(#ty).to_string()) {
                 bounds.push(parse_quote!(#ty: _snapshot::#bound));
@@ -143,6 +176,7 @@ impl Value<'_> {
             Some(_) => {
                 rust!(entries.field(#key, #literal, &_snapshot::With::<Self, &#ty, #id>(#reference, _fsm::PhantomData))?;)
             }
+            None if self.is_nested => rust!(entries.nested::<#ty>(#key, #reference)?;),
             None => rust!(entries.field::<#ty>(#key, #literal, #reference)?;),
         }
     }
@@ -150,7 +184,8 @@ impl Value<'_> {
     pub fn entry(&self) -> Option<Entry> {
         let Self { id, ty, saving, variable, .. } = self;
         let ty = if saving.deserialize_with.is_some() { rust!(_snapshot::With<Self, #ty, #id>) } else { rust!(#ty) };
-        let read = rust!(value::<#ty>);
+        let is_nested = self.is_nested && saving.deserialize_with.is_none();
+        let read = if is_nested { rust!(nested::<#ty>) } else { rust!(value::<#ty>) };
         (!saving.is_skipped).then(|| Entry { names: saving.names.clone(), variable: variable.clone(), read })
     }
 

@@ -57,30 +57,28 @@ impl Emitter<'_, '_> {
         });
         let (complete, completed) = self.start_missing(&read).unzip();
         let items = [
-            self.implementation(Some(rust!(snapshot::Tree)), &rust! {
-                const NAME: &'static _fsm::str = #name;
-                const TICK_NANOS: _fsm::Option<_fsm::u64> = #tick_nanos;
-                const TRACKS: &'static [&'static [_snapshot::Names]] = &[#(#tracks),*];
-            }),
+            self.implementation(
+                Some(rust!(snapshot::Tree)),
+                &rust! {
+                    const NAME: &'static _fsm::str = #name;
+                    const TICK_NANOS: _fsm::Option<_fsm::u64> = #tick_nanos;
+                    const TRACKS: &'static [&'static [_snapshot::Names]] = &[#(#tracks),*];
+                },
+            ),
             write.write(&rust!(Self), &rust!((0, _) => { #(#writes)* })),
-            read.read(&rust!(_fsm::Option<Self>), &rust!(0 => {
-                entries.refuse_unknown_nodes();
-                #reads
-                let mut tree = Self { #(#names: #loaded,)* };
-                #(#finishes)*
-                #completed
-                *part = _fsm::Some(tree);
-            })),
-            write.implement(&rust!(_snapshot::Serialize), &rust! {
-                fn serialize<_S: _snapshot::Serializer>(&self, serializer: _S) -> _fsm::Result<_S::Ok, _S::Error> {
-                    _snapshot::save_tree(self, serializer)
-                }
-            }),
-            read.implement(&rust!(_snapshot::Deserialize<'_de>), &rust! {
-                fn deserialize<_D: _snapshot::Deserializer<'_de>>(deserializer: _D) -> _fsm::Result<Self, _D::Error> {
-                    _snapshot::load_tree(deserializer)
-                }
-            }),
+            read.read(
+                &rust!(_fsm::Option<Self>),
+                &rust!(0 => {
+                    entries.refuse_unknown_nodes();
+                    #reads
+                    let mut tree = Self { #(#names: #loaded,)* };
+                    #(#finishes)*
+                    #completed
+                    *part = _fsm::Some(tree);
+                }),
+            ),
+            write.serialize(&rust!(_snapshot::save_tree(self, serializer))),
+            read.deserialize(&rust!(_snapshot::load_tree(deserializer, outer))),
             values.iter().map(|value| value.function_impls(&write, &read)).collect(),
         ];
         rust!(use _fsm::snapshot as _snapshot; #(#items)* #complete)
@@ -107,6 +105,7 @@ impl Emitter<'_, '_> {
             id: number(id.0),
             ty: &field.syntax.ty,
             needs_default: needs_default(&saving, matches!(field.start, Start::Value(_))),
+            is_nested: false,
             saving,
             variable: local(&format!("saved_{}", self.names.fields[id])),
             owner: self.tree.scope.header.name.to_string(),
@@ -148,8 +147,10 @@ impl Emitter<'_, '_> {
                 rust!(if let _fsm::Some(running) = <#ty>::of(&part.#name, &#nodes) { entries.entry(#key, &running)?; })
             }
             Of::Node(id) if matches!(self.tree.nodes[id].kind, Kind::Use { .. }) => {
-                read = rust!(value::<#ty>);
-                rust!(entries.entry(#key, &part.#name)?;)
+                read = rust!(nested::<#ty>);
+                // A field may have moved into a `use` that is new.
+                value = rust!({ if #variable.is_none() { entries.lacks(#key, false)?; } #value });
+                rust!(entries.nested::<#ty>(#key, &part.#name)?;)
             }
             _ => rust!(if part.#name != #unstarted { entries.entry(#key, &part.#name)?; }),
         };

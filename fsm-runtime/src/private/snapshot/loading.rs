@@ -13,9 +13,9 @@ use super::key::unmarked;
 /// A field, and the state, event, machine or tree that has it.
 type Field = (&'static str, &'static str);
 
-pub(super) struct Loading {
+pub struct Loading {
     /// That of the declaration, as for [`same_clock`](super::header::same_clock).
-    pub tick_nanos: Option<u64>,
+    pub(super) tick_nanos: Option<u64>,
     unknown: OnceCell<(Excerpt, &'static str)>,
     missing: Cell<Option<Field>>,
     /// A field that is rightly missing if the machine has not started.
@@ -37,19 +37,40 @@ impl Loading {
         first.set(first.get().or(Some(field)));
     }
 
+    fn missing(&self, has_started: bool) -> Option<Field> {
+        self.missing.get().or(self.missing_late.get().filter(|_| has_started))
+    }
+
     #[inline]
     pub(super) fn check<E: Error>(&self, has_started: bool) -> Result<(), E> {
         let Some((unknown, holder)) = self.unknown.get() else { return Ok(()) };
-        match self.missing.get().or(self.missing_late.get().filter(|_| has_started)) {
-            Some(missing) => Err(renamed(unknown.as_str(), holder, missing)),
-            None => Ok(()),
+        self.missing(has_started).map_or(Ok(()), |missing| Err(renamed(unknown.as_str(), holder, missing)))
+    }
+
+    /// Ends a snapshot, and hands its notes to the `outer` one that it is part of.
+    #[inline]
+    pub(super) fn finish<E: Error>(&self, has_started: bool, outer: Option<&Self>) -> Result<(), E> {
+        if let Some(outer) = outer {
+            if let Some((unknown, holder)) = self.unknown.get() {
+                outer.note_unknown(unknown.as_str(), holder);
+            }
+            if let Some(missing) = self.missing(has_started) {
+                outer.note_missing(missing, false);
+            }
         }
+        self.check(has_started)
     }
 }
 
 #[cold]
 fn renamed<E: Error>(unknown: &str, holder: &str, (missing, owner): Field) -> E {
     let missing = unmarked(missing);
+    if missing.starts_with("use ") {
+        return E::custom(format_args!(
+            "the snapshot has the unknown field `{unknown}` of `{holder}`, and lacks `{missing}` of `{owner}`; \
+             a value cannot follow a field that has moved; to load it, keep `{unknown}` in `{holder}`"
+        ));
+    }
     let refuse = |advice: Arguments<'_>| {
         E::custom(format_args!(
             "the snapshot has the unknown field `{unknown}` of `{holder}`, and lacks `{missing}` of `{owner}`; \

@@ -10,6 +10,7 @@ mod loading;
 mod lookup;
 mod machine;
 mod meaning;
+mod nested;
 mod nodes;
 mod number;
 mod reader;
@@ -24,7 +25,9 @@ pub use core::mem::swap;
 pub use serde::de::{Error, MapAccess};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use self::loading::Loading;
 pub use self::machine::{Keeps, Layout, Loaded, NoEvent, Row, Saved, Slots, Status, forbidden};
+pub use self::nested::{Load, Save};
 pub use self::reader::{Reader, missing};
 pub use self::record::{Entries, Names, Read, ReadWith, With, Write, WriteWith, Writing};
 pub use self::timers::Timers;

@@ -1,5 +1,7 @@
 //! Reading the entries of a record.
 
+use core::marker::PhantomData;
+
 use serde::Deserialize;
 use serde::de::{Error, IgnoredAny, MapAccess};
 
@@ -8,6 +10,7 @@ use super::key::unmarked;
 use super::literal::Literal;
 use super::loading::Loading;
 use super::meaning::{Classify, Meaning, Other, Record};
+use super::nested::{Load, Within};
 use super::nodes::Progress;
 use super::timers::Timers;
 use crate::__private::Timer;
@@ -90,6 +93,14 @@ impl<'de, 'l, A: MapAccess<'de>> Reader<'l, A> {
         } else {
             self.map.next_value()?
         });
+        Ok(())
+    }
+
+    /// Reads what a `use` runs.
+    #[inline]
+    pub fn nested<M: Load<'de>>(&mut self, nested: &mut Option<M>) -> Result<(), A::Error> {
+        self.refuse_second(nested)?;
+        *nested = Some(self.map.next_value_seed(Within(self.record.loading, PhantomData))?);
         Ok(())
     }
 

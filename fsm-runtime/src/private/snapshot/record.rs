@@ -15,6 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::literal::Literal;
 use super::loading::Loading;
+use super::nested::Save;
 use super::reader::Reader;
 
 /// The name that something is saved under, then its aliases.
@@ -60,6 +61,11 @@ pub trait Entries {
     type Error;
 
     fn entry<V: Serialize>(&mut self, key: &'static str, value: &V) -> Result<(), Self::Error>;
+
+    /// An entry with what a `use` runs.
+    fn nested<M: Save>(&mut self, key: &'static str, nested: &M) -> Result<(), Self::Error> {
+        self.entry(key, nested)
+    }
 
     /// An entry with a value of the user's, which goes under `literal_key` if a format could drop it.
     fn field<V: Serialize>(

@@ -31,11 +31,15 @@ pub fn save_tree<M: Tree + Write<M>, S: Serializer>(tree: &M, serializer: S) -> 
     sections.end()
 }
 
-pub fn load_tree<'de, M: Tree + Read<'de, Option<M>>, D: Deserializer<'de>>(deserializer: D) -> Result<M, D::Error> {
+pub fn load_tree<'de, M: Tree + Read<'de, Option<M>>, D: Deserializer<'de>>(
+    deserializer: D,
+    outer: Option<&Loading>,
+) -> Result<M, D::Error> {
     let loading = Loading::new(M::TICK_NANOS);
     let mut snapshot = Snapshot { tick_nanos: None, tree: None, loading: &loading };
     fill(&mut snapshot, deserializer)?;
     same_clock::<D::Error>(M::NAME, snapshot.tick_nanos, M::TICK_NANOS)?;
+    loading.finish::<D::Error>(false, outer)?;
     Ok(snapshot.tree.unwrap_or_else(|| impossible()))
 }
 

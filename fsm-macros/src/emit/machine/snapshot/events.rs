@@ -15,6 +15,7 @@ impl Emitter<'_, '_> {
             id: number(first + position),
             ty: &field.ty,
             needs_default: needs_default(&saving, false),
+            is_nested: false,
             saving,
             variable: local(&format!("payload{position}")),
             owner: self.chart.events[event].name.clone(),

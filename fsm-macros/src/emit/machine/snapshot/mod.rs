@@ -77,27 +77,25 @@ impl Emitter<'_, '_> {
         };
         let blend = if self.plan.has_blend { rust!(self.blend) } else { rust!(_fsm::None) };
         let body = rust! {
-            fn serialize<_S: _snapshot::Serializer>(&self, serializer: _S) -> _fsm::Result<_S::Ok, _S::Error> {
-                let status = #poisoned if #is_unstarted {
-                    _snapshot::Status::Unstarted
-                } else if !#is_empty {
-                    _snapshot::Status::Running
-                } else #stopped {
-                    _snapshot::Status::Stopped
-                };
-                let saved = _snapshot::Saved::<#types> {
-                    status,
-                    machine: self,
-                    slots: &self.state,
-                    memory: &#memory,
-                    deferred: &#deferred,
-                    position: #position,
-                    blend: #blend,
-                };
-                _snapshot::Serialize::serialize(&saved, serializer)
-            }
+            let status = #poisoned if #is_unstarted {
+                _snapshot::Status::Unstarted
+            } else if !#is_empty {
+                _snapshot::Status::Running
+            } else #stopped {
+                _snapshot::Status::Stopped
+            };
+            let saved = _snapshot::Saved::<#types> {
+                status,
+                machine: self,
+                slots: &self.state,
+                memory: &#memory,
+                deferred: &#deferred,
+                position: #position,
+                blend: #blend,
+            };
+            _snapshot::Serialize::serialize(&saved, serializer)
         };
-        write.implement(&rust!(_snapshot::Serialize), &body)
+        write.serialize(&body)
     }
 
     fn deserialize_impl(&self, read: &Direction) -> TokenStream {
@@ -126,19 +124,17 @@ impl Emitter<'_, '_> {
             ),
         };
         let body = rust! {
-            fn deserialize<_D: _snapshot::Deserializer<'_de>>(deserializer: _D) -> _fsm::Result<Self, _D::Error> {
-                let loaded = _snapshot::Loaded::<#types>::new(deserializer, #can_poison)?;
-                let mut machine = loaded.machine;
-                machine.state = loaded.slots;
-                if loaded.status == _snapshot::Status::Unstarted {
-                    #root = #unstarted;
-                }
-                #(#parts)*
-                #completed
-                _fsm::Ok(machine)
+            let loaded = _snapshot::Loaded::<#types>::new(deserializer, #can_poison, outer)?;
+            let mut machine = loaded.machine;
+            machine.state = loaded.slots;
+            if loaded.status == _snapshot::Status::Unstarted {
+                #root = #unstarted;
             }
+            #(#parts)*
+            #completed
+            _fsm::Ok(machine)
         };
-        let deserialize = read.implement(&rust!(_snapshot::Deserialize<'_de>), &body);
+        let deserialize = read.deserialize(&body);
         rust!(#deserialize #complete)
     }
 

@@ -16,6 +16,7 @@ impl Emitter<'_, '_> {
             id: number(id.0),
             ty: &field.syntax.ty,
             needs_default: needs_default(&saving, self.start_on_load(id, &[]).is_ok()),
+            is_nested: matches!(field.start, Start::Nested),
             saving,
             variable: self.names.values[id].clone(),
             owner: name_of(&self.chart.states[field.owner].name),

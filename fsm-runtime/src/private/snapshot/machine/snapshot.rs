@@ -155,7 +155,11 @@ where
     M: Machine + Read<'de, Option<M>> + Read<'de, T> + Read<'de, Option<E>>,
     T: Slots,
 {
-    pub fn new<D: Deserializer<'de>>(deserializer: D, can_poison: bool) -> Result<Self, D::Error> {
+    pub fn new<D: Deserializer<'de>>(
+        deserializer: D,
+        can_poison: bool,
+        outer: Option<&Loading>,
+    ) -> Result<Self, D::Error> {
         let loading = &Loading::new(T::LAYOUT.tick_nanos);
         let mut snapshot = Snapshot {
             tick_nanos: None,
@@ -169,7 +173,8 @@ where
             loading,
         };
         fill(&mut snapshot, deserializer)?;
-        Self::checked(snapshot, can_poison)
+        let loaded = Self::checked::<D::Error>(snapshot, can_poison)?;
+        loading.finish(loaded.status.has_started(), outer).map(|()| loaded)
     }
 
     fn checked<X: Error>(snapshot: Snapshot<'_, M, T, E, BYTES, DEPTH, QUEUE>, can_poison: bool) -> Result<Self, X> {
@@ -198,7 +203,6 @@ where
         if machine.is_none() {
             body::<M, T>(&mut machine, loading).absent::<X>()?;
         }
-        loading.check::<X>(status.has_started())?;
         Ok(Self {
             status,
             machine: machine.unwrap_or_else(|| impossible()),
