@@ -219,3 +219,28 @@ fn a_null_is_read_as_text_only_if_it_was_written_as_text() {
     let loaded = crate::loaded::<Court>(&Court::new(Witness(false)));
     assert_eq!(loaded.map(|court| court.witness().0), [true, true, false]);
 }
+
+#[test]
+fn both_formats_load_without_deserialize_any() {
+    fn load<T: DeserializeOwned>(saved: &[u8]) -> T {
+        serde_json_core::from_slice_escaped(saved, &mut [0; 128]).unwrap().0
+    }
+    fsm! {
+        #[derive(Debug, PartialEq)]
+        #[fsm(serde, time = u32, tick = 1ms)]
+        machine Pump { let owner: Option<u8> = None; state On { use job: Job; after 3s => On; } }
+
+        #[derive(Debug, PartialEq)]
+        #[fsm(serde, time = u32, tick = 1ms)]
+        tree Job { repeat 3 { wait 2s; } }
+    }
+    let (mut pump, mut buffer) = (Pump::new(), [0; 512]);
+    pump.update(500);
+    let length = serde_json_core::to_slice(&pump, &mut buffer).unwrap();
+    assert_eq!(load::<Pump>(&buffer[..length]), pump);
+    let format_1 = br#"{"format":1,"tick_nanos":1000000,"status":"running","machine":{"owner":null},"active":{"On":{
+        "job":{"format":1,"tick_nanos":1000000,
+            "tree":{"running in tree":"wait 2s","wait in tree":1500,"repeat 3 { wait 2s }":3}},
+        "after 3s":{"left":2500}}}}"#;
+    assert_eq!(load::<Pump>(format_1), pump);
+}
