@@ -19,7 +19,7 @@ use crate::__private::{Countdown, impossible};
 /// What a snapshot must know of a tree.
 pub trait Tree {
     const NAME: &'static str;
-    /// As for [`same_clock`].
+    /// As for `same_clock`.
     const TICK_NANOS: Option<u64>;
     /// For the tree itself, and each child of a `parallel` that acts, the nodes that can be the running one.
     const TRACKS: &'static [&'static [Names]];
