@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 
 use crate::limits;
 
-/// Counts as skipped if a mistake may have hidden the level of a check.
+/// Passed to [`Diagnostics::skip`] when a mistake may have hidden an `allow` or `warn`.
 pub const LEVELS: &str = "#levels";
 
 /// Collects every mistake in a declaration, so that one build reports them all.
@@ -104,7 +104,8 @@ impl Diagnostics {
     /// The errors, then the warnings.
     #[cfg(test)]
     pub fn messages(&self) -> Vec<String> {
-        let (errors, warnings) = (self.errors.borrow(), self.warnings.borrow());
+        let errors = self.errors.borrow();
+        let warnings = self.warnings.borrow();
         errors.iter().map(ToString::to_string).chain(warnings.iter().map(|(_, message)| message.clone())).collect()
     }
 
@@ -125,7 +126,7 @@ impl Diagnostics {
     }
 }
 
-/// Mentions `name` where only the `candidates` could stand.
+/// Code that only rust-analyzer sees, in which it offers the `candidates` as completions of `name`.
 fn completion(name: &Ident, candidates: &[&str]) -> TokenStream {
     let candidates = candidates.iter().map(|candidate| Ident::new_raw(candidate, Span::call_site()));
     quote! {
@@ -153,14 +154,6 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let allowed = (length / 3).max(usize::from(length > 1));
     let scored = candidates.into_iter().map(|candidate| (strsim::osa_distance(&name, &fold(candidate)), candidate));
     scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, best)| best)
-}
-
-/// "unknown `kind` `name`", followed by the closest candidate or else by `fix`.
-pub fn unknown<'a>(kind: &str, name: &str, candidates: impl IntoIterator<Item = &'a str>, fix: &str) -> String {
-    match closest(name, candidates) {
-        Some(best) => format!("unknown {kind} `{name}`; did you mean `{best}`?"),
-        None => format!("unknown {kind} `{name}`; {fix}"),
-    }
 }
 
 /// "`a`", "`a` and `b`", "`a`, `b` and `c`", with `last` in place of "and".

@@ -10,7 +10,7 @@ use crate::diagnostics::{self, Diagnostics};
 use crate::syntax::{self, Pattern, ast, name_of};
 
 pub(super) struct Builder<'a> {
-    /// Its scope stays in the resolver until the end.
+    /// Its `scope` is empty until the end, when it gets the one that `names` has filled.
     pub chart: Chart<'a>,
     pub names: Resolver<'a>,
     pub diagnostics: &'a Diagnostics,
@@ -38,7 +38,7 @@ pub fn machine<'a>(syntax: &'a ast::Machine, diagnostics: &'a Diagnostics) -> Ch
     builder.declare_state(&syntax.root, None);
     builder.resolve_state(ROOT);
     builder.add_entry_routes();
-    let mut chart = Chart { raises: builder.names.raises, scope: builder.names.finish(), ..builder.chart };
+    let mut chart = Chart { raises: builder.names.raises, scope: builder.names.scope, ..builder.chart };
     chart.add_revert_routes();
     chart.settle_moves();
     chart.queues = chart.size_queues();
@@ -53,12 +53,8 @@ impl<'a> Builder<'a> {
             let name = name_of(&syntax.ident);
             if let Some(&first) = self.names.events.get(&name) {
                 let first = self.chart.events[first].syntax.ident.span();
-                self.diagnostics.duplicate(
-                    first,
-                    syntax.ident.span(),
-                    format!("event `{name}`"),
-                    "remove or rename one",
-                );
+                let what = format!("event `{name}`");
+                self.diagnostics.duplicate(first, syntax.ident.span(), what, "remove or rename one");
                 continue;
             }
             let borrows = !lifetimes.is_empty()
@@ -111,7 +107,8 @@ impl<'a> Builder<'a> {
     }
 
     fn kind(&self, syntax: &ast::State) -> Kind {
-        let (name, is_leaf) = (&syntax.name, syntax.children.is_empty());
+        let name = &syntax.name;
+        let is_leaf = syntax.children.is_empty();
         match (syntax.parallel, syntax.is_final) {
             (_, Some(span)) if !is_leaf => {
                 self.diagnostics
@@ -149,12 +146,8 @@ impl<'a> Builder<'a> {
             }
             ([(_, first), others @ ..], _) => {
                 for (_, second) in others {
-                    self.diagnostics.duplicate(
-                        *first,
-                        *second,
-                        format!("the initial state of `{}`", state.name),
-                        "keep one",
-                    );
+                    let what = format!("the initial state of `{}`", state.name);
+                    self.diagnostics.duplicate(*first, *second, what, "keep one");
                 }
             }
             _ => {}
@@ -163,32 +156,33 @@ impl<'a> Builder<'a> {
     }
 
     fn resolve_state(&mut self, id: StateId) {
-        let (syntax, fields) = (self.chart.states[id].syntax, self.chart.states[id].fields.clone());
+        let syntax = self.chart.states[id].syntax;
+        let fields = self.chart.states[id].fields.clone();
         self.names.open(id, &fields, &syntax.definitions);
         for nested in &syntax.uses {
-            let is_declared = |&field: &_| std::ptr::eq(self.names.scope.fields[field].syntax, &nested.field);
-            let Some(field) = self.names.field(&nested.field.name).filter(is_declared) else { continue };
+            let is_declared = |&&field: &&_| std::ptr::eq(self.names.scope.fields[field].syntax, &nested.field);
+            let Some(&field) = fields.iter().find(is_declared) else { continue };
             let arguments =
                 nested.arguments.as_ref().and_then(|arguments| self.names.code(arguments, &[], Role::Arguments));
             self.chart.states[id].uses.push(Use { field, arguments });
         }
-        let [enter, exit, update, blend] =
-            [&syntax.enter, &syntax.exit, &syntax.update, &syntax.blend].map(|hook| self.hook(hook.as_ref()?));
-        let rules = syntax.rules.iter().filter_map(|rule| self.rule(id, rule)).collect();
-        let state = &mut self.chart.states[id];
-        (state.enter, state.exit, state.update, state.blend, state.rules) = (enter, exit, update, blend, rules);
+        self.chart.states[id].enter = self.hook(&syntax.enter);
+        self.chart.states[id].exit = self.hook(&syntax.exit);
+        self.chart.states[id].update = self.hook(&syntax.update);
+        self.chart.states[id].blend = self.hook(&syntax.blend);
+        self.chart.states[id].rules = syntax.rules.iter().filter_map(|rule| self.rule(id, rule)).collect();
         if id == ROOT {
             self.resolve_outer();
         }
         for child in self.chart.states[id].children.clone() {
             self.resolve_state(child);
         }
-        self.names.close(id, &fields, &syntax.definitions);
+        self.names.close(id, &fields);
     }
 
     fn resolve_outer(&mut self) {
         let outer = &self.chart.syntax.outer;
-        self.chart.changed = outer.changed.as_ref().and_then(|hook| self.hook(hook));
+        self.chart.changed = self.hook(&outer.changed);
         self.chart.validate = outer.validate.as_ref().and_then(|validate| {
             let locals = self.locals(&validate.parameters)?;
             Some(self.names.condition(&validate.guard, &locals, None))
@@ -207,7 +201,8 @@ impl<'a> Builder<'a> {
         self.names.check_bindings(&locals).then_some(locals)
     }
 
-    fn hook(&mut self, syntax: &'a ast::Hook) -> Option<Hook<'a>> {
+    fn hook(&mut self, syntax: &'a Option<ast::Hook>) -> Option<Hook<'a>> {
+        let syntax = syntax.as_ref()?;
         let locals = self.locals(&syntax.parameters)?;
         Some(Hook { parameters: &syntax.parameters, actions: self.names.actions(&syntax.actions, &locals) })
     }

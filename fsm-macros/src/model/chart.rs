@@ -2,7 +2,7 @@
 
 use proc_macro2::Ident;
 
-use super::{Action, Code, Condition, EventId, FieldId, Length, List, Queues, Route, RuleId, Scope, StateId, Test};
+use super::{Action, Code, Condition, EventId, FieldId, Length, List, Route, RuleId, Scope, StateId, Test};
 use crate::syntax::{Pattern, ast};
 
 pub struct Chart<'a> {
@@ -25,6 +25,13 @@ pub struct Chart<'a> {
     pub undo: Vec<Route>,
     /// The states that have a `revert` rule, in order.
     pub reverting: Vec<StateId>,
+}
+
+/// How many raised and deferred events can wait.
+#[derive(Clone, Copy, Default)]
+pub struct Queues {
+    pub raised: usize,
+    pub deferred: usize,
 }
 
 pub struct State<'a> {

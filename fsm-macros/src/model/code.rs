@@ -44,13 +44,8 @@ impl<'a> Resolver<'a> {
         self.resolve_code(fragment, locals, role, None)
     }
 
-    /// The same for a fragment that is one call of `callee`.
-    pub(super) fn call_code(&mut self, callee: Declared, fragment: &'a Fragment, locals: &[Ident]) -> Option<Code<'a>> {
-        let role = if matches!(callee, Declared::Guard(_)) { Role::Guard } else { Role::Action };
-        self.resolve_code(fragment, locals, role, Some(callee))
-    }
-
-    fn resolve_code(
+    /// `outermost` is the guard or action of which the whole fragment is one call.
+    pub(super) fn resolve_code(
         &mut self,
         fragment: &'a Fragment,
         locals: &[Ident],
@@ -92,7 +87,7 @@ impl<'a> Resolver<'a> {
         (is_whole && is_typed && self.check_hiding(&code, &locals)).then_some(code)
     }
 
-    /// An `impl Trait` stands in for a parameter's type that could not be read.
+    /// False if the type of a context parameter could not be read, and the parser put an `impl Trait` in its place.
     fn has_its_type(&self, parameter: usize) -> bool {
         let is_stand_in = matches!(self.scope.header.context[parameter].ty, syn::Type::ImplTrait(_));
         !(is_stand_in && self.diagnostics.was_skipped(&self.context[parameter]))
@@ -115,7 +110,8 @@ impl<'a> Resolver<'a> {
         // In its own body, the name is that of a function which it wraps.
         let fits =
             |callee: &Declared| self.scope.parameters(*callee).len() == given && self.resolving.last() != Some(callee);
-        let (guard, action) = (guard.filter(fits), action.filter(fits));
+        let guard = guard.filter(fits);
+        let action = action.filter(fits);
         if guard.is_some() && action.is_some() {
             let message = format!("`{}` is both a guard and an action; rename one", mention.name);
             self.diagnostics.error(mention.span, message);
@@ -123,7 +119,7 @@ impl<'a> Resolver<'a> {
         guard.or(action)
     }
 
-    /// Says whether the call can be made.
+    /// Adds what `callee` needs and raises to `code`. Says whether the call can be made.
     fn add_call(&mut self, code: &mut Code, callee: Declared, mention: &Mention, role: Role) -> bool {
         if !self.prepare_call(callee, &mention.name, mention.span) {
             return false;
@@ -151,7 +147,7 @@ impl<'a> Resolver<'a> {
         true
     }
 
-    /// What a fragment passes on by name must not be a variable of its own. Says whether that holds.
+    /// Refuses a variable that hides a field or parameter which a callee needs. Says whether there was none.
     fn check_hiding(&self, code: &Code, locals: &[String]) -> bool {
         let mut passed_by_name: Vec<&String> = Vec::new();
         for callee in code.callees() {
@@ -162,7 +158,7 @@ impl<'a> Resolver<'a> {
         }
         // Most are a bare name, which is not worth parsing.
         let may_bind = !passed_by_name.is_empty() && !matches!(code.fragment.as_call(), Some((_, None)));
-        let bound = if may_bind { code.fragment.bindings().unwrap_or_default() } else { Vec::new() };
+        let bound = if may_bind { code.fragment.bindings().unwrap_or_default() } else { &[] };
         let hidden = passed_by_name.into_iter().find(|name| bound.contains(name) || locals.contains(name));
         if let Some(name) = hidden {
             let span = code.fragment.names().find(|own| own.name == *name).map_or(code.fragment.span(), |own| own.span);
@@ -183,7 +179,13 @@ impl<'a> Resolver<'a> {
                 && fragment.bindings().is_some_and(|bound| !bound.contains(name))
         };
         let habit = |mention: &Mention| match (mention.name.as_str(), &mention.usage) {
-            ("dt", Usage::Value | Usage::Formatted) if is_free(&mention.name) => Some(self.no_dt(mention)),
+            ("dt", Usage::Value | Usage::Formatted) if is_free(&mention.name) => {
+                let place = if self.scope.header.is_tree { "`run(dt) …`" } else { "`update(dt) { … }`" };
+                Some((
+                    mention.span,
+                    format!("there is no `dt` here; the length of the frame is in scope only in {place}"),
+                ))
+            }
             ("raise", Usage::Call(arguments)) => {
                 let first = arguments.stream().into_iter().next()?.to_string();
                 let message = format!("`raise!` is a macro; write `raise!({})`", syntax::text_of(arguments.stream()));
@@ -209,11 +211,6 @@ impl<'a> Resolver<'a> {
         };
         self.diagnostics.error(span, message);
         false
-    }
-
-    fn no_dt(&self, mention: &Mention) -> (proc_macro2::Span, String) {
-        let place = if self.scope.header.is_tree { "`run(dt) …`" } else { "`update(dt) { … }`" };
-        (mention.span, format!("there is no `dt` here; the length of the frame is in scope only in {place}"))
     }
 
     fn no_self(&self, member: &Ident) -> String {

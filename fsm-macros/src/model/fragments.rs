@@ -22,7 +22,7 @@ impl<'a> Resolver<'a> {
         locals: &[Ident],
         bound: Option<&mut Vec<Ident>>,
     ) -> Condition<'a> {
-        let (mut in_view, before) = (locals.to_vec(), locals.len());
+        let mut in_view = locals.to_vec();
         let may_bind = bound.is_some();
         let condition = guard.formula.map(&mut |atom| {
             let test = match atom {
@@ -49,17 +49,15 @@ impl<'a> Resolver<'a> {
             test.map_or(Formula::TRUE, Formula::Atom)
         });
         if let Some(bound) = bound {
-            bound.extend(in_view.drain(before..));
+            bound.extend(in_view.drain(locals.len()..));
         }
         condition
     }
 
     fn test(&mut self, fragment: &'a Fragment, locals: &[Ident]) -> Option<Test<'a>> {
-        match self.callee(&self.guards, "guard", fragment, locals)? {
-            Callee::Declared(id, name) => {
-                self.call(id, Declared::Guard(id), name, fragment, locals).map(Test::Declared)
-            }
-            callee => self.rust(callee, fragment, locals, Role::Guard).map(Test::Rust),
+        match self.callee(|names| &names.guards, "guard", fragment, locals)? {
+            Some((id, name)) => self.call(id, Declared::Guard(id), name, fragment, locals).map(Test::Declared),
+            None => self.code(fragment, locals, Role::Guard).map(Test::Rust),
         }
     }
 
@@ -68,46 +66,32 @@ impl<'a> Resolver<'a> {
     }
 
     fn action(&mut self, fragment: &'a Fragment, locals: &[Ident]) -> Option<Action<'a>> {
-        match self.callee(&self.actions, "action", fragment, locals)? {
-            Callee::Declared(id, name) => {
-                self.call(id, Declared::Action(id), name, fragment, locals).map(Action::Declared)
-            }
-            callee => self.rust(callee, fragment, locals, Role::Action).map(Action::Rust),
+        match self.callee(|names| &names.actions, "action", fragment, locals)? {
+            Some((id, name)) => self.call(id, Declared::Action(id), name, fragment, locals).map(Action::Declared),
+            None => self.code(fragment, locals, Role::Action).map(Action::Rust),
         }
     }
 
-    fn rust<I>(
-        &mut self,
-        callee: Callee<I>,
-        fragment: &'a Fragment,
-        locals: &[Ident],
-        role: Role,
-    ) -> Option<super::Code<'a>> {
-        if let Callee::Function(name) = callee {
-            self.scope.functions.push(name);
-        }
-        self.code(fragment, locals, role)
-    }
-
+    /// The declared guard or action that the whole fragment calls: `Some(None)` for plain Rust, `None` after a mistake.
     fn callee<I: Copy>(
-        &self,
-        declared: &BTreeMap<String, I>,
+        &mut self,
+        declared: fn(&Self) -> &BTreeMap<String, I>,
         kind: &str,
         fragment: &'a Fragment,
         locals: &[Ident],
-    ) -> Option<Callee<'a, I>> {
-        let Some((name, arguments)) = fragment.as_call() else { return Some(Callee::Rust) };
+    ) -> Option<Option<(I, &'a Ident)>> {
+        let Some((name, arguments)) = fragment.as_call() else { return Some(None) };
         let text = name_of(name);
         if locals.iter().any(|local| name_of(local) == text) {
-            return Some(Callee::Rust);
+            return Some(None);
         }
-        if let Some(&id) = declared.get(&text) {
-            return Some(Callee::Declared(id, name));
+        if let Some(&id) = declared(self).get(&text) {
+            return Some(Some((id, name)));
         }
         let is_variable = self.context.contains(&text) || self.fields.contains_key(&text);
         let is_constant = !text.chars().any(char::is_lowercase) && text.chars().any(char::is_uppercase);
         if is_variable || is_constant || syntax::is_keyword(&name.to_string()) {
-            return Some(Callee::Rust);
+            return Some(None);
         }
         if kind == "guard" && self.events.contains_key(&text) && text.starts_with(char::is_uppercase) {
             let message =
@@ -123,14 +107,15 @@ impl<'a> Resolver<'a> {
             return None;
         }
         if arguments.is_some() {
-            return Some(Callee::Function(text));
+            self.scope.functions.push(text);
+            return Some(None);
         }
         let fix = match kind {
             "guard" if self.states.contains_key(&text) => format!("to test for that state write `in({name})`"),
             "guard" => format!("declare it with `guard {name} = …;`"),
             _ => format!("declare it with `action {name} {{ … }}`, or call a function: `{name}()`"),
         };
-        self.look_up(declared, kind, name, &fix).map(|id| Callee::Declared(id, name))
+        self.look_up(declared(self), kind, name, |_| fix).map(|id| Some((id, name)))
     }
 
     fn call<I>(
@@ -141,7 +126,8 @@ impl<'a> Resolver<'a> {
         fragment: &'a Fragment,
         locals: &[Ident],
     ) -> Option<Call<'a, I>> {
-        let code = self.call_code(callee, fragment, locals)?;
+        let role = if matches!(callee, Declared::Guard(_)) { Role::Guard } else { Role::Action };
+        let code = self.resolve_code(fragment, locals, role, Some(callee))?;
         let arguments = fragment.as_call().and_then(|(_, arguments)| arguments);
         let given = arguments.map_or(0, syntax::count_arguments);
         let parameters = self.scope.parameters(callee);
@@ -155,10 +141,4 @@ impl<'a> Resolver<'a> {
         }
         Some(Call { id, arguments, code })
     }
-}
-
-enum Callee<'a, I> {
-    Declared(I, &'a Ident),
-    Function(String),
-    Rust,
 }

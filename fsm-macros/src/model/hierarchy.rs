@@ -63,14 +63,10 @@ impl Chart<'_> {
         self.lineage_below(inner, outer).last()
     }
 
-    /// The innermost state that holds both.
-    pub fn common_ancestor(&self, one: StateId, other: StateId) -> StateId {
-        self.lineage(one).find(|&state| self.is_within(other, state)).unwrap_or(ROOT)
-    }
-
     /// Whether the two are in different regions, and so can be active together without one holding the other.
     pub fn are_orthogonal(&self, one: StateId, other: StateId) -> bool {
-        !self.overlap(one, other) && self.is_parallel(self.common_ancestor(one, other))
+        let common_ancestor = || self.lineage(one).find(|&state| self.is_within(other, state)).unwrap_or(ROOT);
+        !self.overlap(one, other) && self.is_parallel(common_ancestor())
     }
 
     /// The innermost region that holds the state, or the root.

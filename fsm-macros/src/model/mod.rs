@@ -5,6 +5,7 @@
 mod build;
 mod chart;
 mod code;
+mod definitions;
 mod fragments;
 mod hierarchy;
 mod ids;
@@ -21,6 +22,5 @@ pub mod tree;
 pub use self::build::machine;
 pub use self::chart::*;
 pub use self::ids::*;
-pub use self::queues::Queues;
 pub use self::route::{Route, Way};
 pub use self::scope::*;

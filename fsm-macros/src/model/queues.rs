@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Chart, Code, EventId, Hook, ROOT, Route, Rule, StateId, Trigger};
+use super::{Action, Chart, EventId, Hook, Queues, Route, Rule, StateId, Trigger};
 use crate::limits;
 use crate::syntax::Frequency;
 
@@ -11,25 +11,19 @@ const SMALL: usize = 8;
 /// The least size where the macro cannot tell that `SMALL` is enough.
 const LARGE: usize = 64;
 
-#[derive(Clone, Copy, Default)]
-pub struct Queues {
-    pub raised: usize,
-    pub deferred: usize,
-}
-
 impl<'a> Chart<'a> {
     pub(super) fn size_queues(&self) -> Queues {
         if let Some(&size) = self.header().options.queue.as_deref() {
             return Queues { raised: size, deferred: size };
         }
-        let raised = if self.raises { self.raised_size() } else { SMALL };
-        // A burst of raised events may all be deferred.
         let events: BTreeSet<EventId> = self.all_raises().map(|&(event, _)| event).collect();
+        let raised = if self.raises { self.raised_size(&events) } else { SMALL };
+        // A burst of raised events may all be deferred.
         let deferred = if events.into_iter().any(|event| self.can_defer(event)) { raised } else { SMALL };
         Queues { raised, deferred }
     }
 
-    fn raised_size(&self) -> usize {
+    fn raised_size(&self, events: &BTreeSet<EventId>) -> usize {
         let has_raises = |&state: &StateId| hooks(self, state).into_iter().any(|hook| count_in(hook) > 0);
         let raising: Vec<StateId> = self.states.ids().filter(has_raises).collect();
         // Counting along each route would take too long, so all that could run is added up.
@@ -46,11 +40,10 @@ impl<'a> Chart<'a> {
         let in_hooks: usize = raising.iter().flat_map(|&state| hooks(self, state)).map(count_in).sum();
         let at_once = most_of(&|_| true).max(in_hooks + count_in(&self.changed));
 
-        let events: BTreeSet<EventId> = self.all_raises().map(|&(event, _)| event).collect();
         let grows = self.all_raises().any(|&(_, frequency)| frequency == Frequency::Any)
             // These fire without taking an event out of the queue.
             || most_of(&|rule| matches!(rule.trigger, Trigger::Always | Trigger::Signal(_))) > 0
-            || events.into_iter().any(|event| most_of(&|rule| rule.matches(event)) > 1);
+            || events.iter().any(|&event| most_of(&|rule| rule.matches(event)) > 1);
         if grows || at_once > SMALL { at_once.clamp(LARGE, limits::CAPACITY) } else { SMALL }
     }
 
@@ -68,8 +61,7 @@ impl<'a> Chart<'a> {
     }
 
     fn all_raises(&self) -> impl Iterator<Item = &(EventId, Frequency)> {
-        let states = std::iter::once(ROOT).chain(self.descendants(ROOT));
-        let hooks = states.flat_map(|state| hooks(self, state)).chain([&self.changed]).flatten();
+        let hooks = self.states.ids().flat_map(|state| hooks(self, state)).chain([&self.changed]).flatten();
         let in_hooks = hooks.flat_map(|hook| &hook.actions).map(Action::code);
         in_hooks.chain(self.rules.iter().flat_map(Rule::code)).flat_map(|code| &code.raises)
     }
@@ -81,5 +73,5 @@ fn hooks<'c, 'a>(chart: &'c Chart<'a>, state: StateId) -> [&'c Option<Hook<'a>>;
 }
 
 fn count_in(hook: &Option<Hook>) -> usize {
-    hook.iter().flat_map(|hook| &hook.actions).map(Action::code).map(|code: &Code| code.raises.len()).sum()
+    hook.iter().flat_map(|hook| &hook.actions).map(|action| action.code().raises.len()).sum()
 }

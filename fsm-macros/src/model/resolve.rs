@@ -4,13 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use proc_macro2::Ident;
 
-use super::code::Role;
-use super::{
-    ActionId, Declared, DeclaredAction, DeclaredGuard, EventId, Field, FieldId, GuardId, Scope, Start, StateId,
-};
+use super::{ActionId, Declared, EventId, Field, FieldId, GuardId, Scope, Start, StateId};
 use crate::diagnostics::Diagnostics;
-use crate::limits;
-use crate::syntax::{Formula, ast, name_of};
+use crate::syntax::{ast, name_of};
 
 pub struct Resolver<'a> {
     pub scope: Scope<'a>,
@@ -26,8 +22,8 @@ pub struct Resolver<'a> {
     pub(super) guards: BTreeMap<String, GuardId>,
     pub(super) actions: BTreeMap<String, ActionId>,
     /// The declared guards and actions whose bodies are still to be resolved.
-    unresolved: Vec<Declared>,
-    /// Those being resolved, each for the sake of the one before.
+    pub(super) unresolved: Vec<Declared>,
+    /// The guards and actions whose bodies are being resolved now. Each is called by the one before it.
     pub(super) resolving: Vec<Declared>,
 }
 
@@ -73,121 +69,20 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Resolves a body's starting values, guards and actions, which stay in view until [`Self::close`].
-    pub fn open(&mut self, owner: StateId, fields: &[FieldId], definitions: &'a ast::Definitions) {
-        for &id in fields {
-            // A starting value sees only the fields before it.
-            let start = self.scope.fields[id].syntax.start.as_ref();
-            if let Some(code) = start.and_then(|start| self.code(start, &[], Role::StartingValue)) {
-                self.scope.fields[id].start = Start::Value(code);
-            }
-            self.fields.insert(self.scope.fields[id].name.clone(), id);
-        }
-        for syntax in &definitions.actions {
-            let first = self.actions.get(&name_of(&syntax.name)).map(|&id| &self.scope.actions[id].syntax.name);
-            if self.is_new(first, &syntax.name, "action") {
-                let id = self.scope.actions.push(DeclaredAction { syntax, owner, code: None, is_used: false });
-                self.unresolved.push(Declared::Action(id));
-                self.actions.insert(name_of(&syntax.name), id);
-            }
-        }
-        for syntax in &definitions.guards {
-            let first = self.guards.get(&name_of(&syntax.name)).map(|&id| &self.scope.guards[id].syntax.name);
-            if self.is_new(first, &syntax.name, "guard") {
-                let guard =
-                    DeclaredGuard { syntax, owner, condition: Formula::TRUE, tests_states: false, is_used: false };
-                let id = self.scope.guards.push(guard);
-                self.guards.insert(name_of(&syntax.name), id);
-                self.unresolved.push(Declared::Guard(id));
-            }
-        }
-        self.unresolved.reverse();
-        while let Some(declared) = self.unresolved.pop() {
-            self.resolve_body(declared);
-        }
-    }
-
-    fn resolve_body(&mut self, declared: Declared) {
-        let parameters = parameter_names(self.scope.parameters(declared));
-        self.resolving.push(declared);
-        match declared {
-            Declared::Guard(id) => {
-                let condition = self.condition(&self.scope.guards[id].syntax.body, &parameters, None);
-                self.scope.guards[id].tests_states = self.scope.tests_states(&condition);
-                self.scope.guards[id].condition = condition;
-            }
-            Declared::Action(id) => {
-                let code = self.code(&self.scope.actions[id].syntax.body, &parameters, Role::Action);
-                self.scope.actions[id].code = code;
-            }
-        }
-        self.resolving.pop();
-    }
-
-    /// Takes note of a call, and resolves the callee so that its needs are known. Says whether that could be done.
-    pub(super) fn prepare_call(&mut self, callee: Declared, name: &str, span: proc_macro2::Span) -> bool {
-        let (kind, is_used) = match callee {
-            Declared::Guard(id) => ("guard", &mut self.scope.guards[id].is_used),
-            Declared::Action(id) => ("action", &mut self.scope.actions[id].is_used),
-        };
-        *is_used = true;
-        if self.resolving.contains(&callee) {
-            self.diagnostics.error(span, format!("{kind} `{name}` depends on itself; break the cycle"));
-            return false;
-        }
-        let Some(place) = self.unresolved.iter().rposition(|&other| other == callee) else { return true };
-        if self.resolving.len() == limits::NESTING {
-            self.diagnostics.error(span, format!("{kind}s use one another at most {} deep", limits::NESTING));
-            return false;
-        }
-        self.unresolved.remove(place);
-        self.resolve_body(callee);
-        true
-    }
-
-    pub fn close(&mut self, owner: StateId, fields: &[FieldId], definitions: &ast::Definitions) {
-        self.hide_fields(fields);
-        for name in definitions.guards.iter().map(|guard| name_of(&guard.name)) {
-            if self.guards.get(&name).is_some_and(|&id| self.scope.guards[id].owner == owner) {
-                self.guards.remove(&name);
-            }
-        }
-        for name in definitions.actions.iter().map(|action| name_of(&action.name)) {
-            if self.actions.get(&name).is_some_and(|&id| self.scope.actions[id].owner == owner) {
-                self.actions.remove(&name);
-            }
-        }
-    }
-
-    pub fn finish(self) -> Scope<'a> {
-        self.scope
-    }
-
-    fn is_new(&self, first: Option<&Ident>, name: &Ident, kind: &str) -> bool {
-        if let Some(first) = first {
-            self.diagnostics.duplicate(first.span(), name.span(), format!("{kind} `{name}`"), "rename one");
-        }
-        first.is_none()
-    }
-
     pub fn state(&self, name: &Ident) -> Option<StateId> {
         if self.scope.header.is_tree {
             self.diagnostics.error(name.span(), "a tree has no states; pass what it must know in its context");
             return None;
         }
-        let text = name_of(name);
-        self.states.get(&text).copied().or_else(|| {
-            let fix = match text.as_str() {
-                "Revert" | "back" | "previous" => "to return to the previous state write `revert`".to_owned(),
-                "History" | "history" => "say whose history it is, as in `history Parent`".to_owned(),
-                _ => format!("declare it with `state {name};`"),
-            };
-            self.look_up(&self.states, "state", name, &fix)
+        self.look_up(&self.states, "state", name, |text| match text {
+            "Revert" | "back" | "previous" => "to return to the previous state write `revert`".to_owned(),
+            "History" | "history" => "say whose history it is, as in `history Parent`".to_owned(),
+            _ => format!("declare it with `state {name};`"),
         })
     }
 
     pub fn event(&self, name: &Ident) -> Option<EventId> {
-        let fix = match name_of(name).as_str() {
+        self.look_up(&self.events, "event", name, |text| match text {
             "done" | "failed" | "always" => format!("`{name}` is a trigger of its own, written without `on`"),
             "enter" | "exit" => format!("a hook is written `{name} {{ … }}`"),
             "update" => "a hook is written `update(dt) { … }`".to_owned(),
@@ -195,12 +90,7 @@ impl<'a> Resolver<'a> {
                 format!("to wait for this condition, write `when {name}`")
             }
             _ => format!("add it to `events {{ {name} }}`"),
-        };
-        self.look_up(&self.events, "event", name, &fix)
-    }
-
-    pub fn field(&self, name: &Ident) -> Option<FieldId> {
-        self.fields.get(&name_of(name)).copied()
+        })
     }
 
     pub(super) fn look_up<I: Copy>(
@@ -208,11 +98,12 @@ impl<'a> Resolver<'a> {
         names: &BTreeMap<String, I>,
         kind: &str,
         name: &Ident,
-        fix: &str,
+        fix: impl FnOnce(&str) -> String,
     ) -> Option<I> {
-        let found = names.get(&name_of(name)).copied();
+        let text = name_of(name);
+        let found = names.get(&text).copied();
         if found.is_none() {
-            self.diagnostics.unknown(kind, name, names.keys().map(String::as_str), fix);
+            self.diagnostics.unknown(kind, name, names.keys().map(String::as_str), &fix(&text));
         }
         found
     }
@@ -226,8 +117,4 @@ impl<'a> Resolver<'a> {
         }
         hiding.is_empty()
     }
-}
-
-fn parameter_names(parameters: &[ast::TypedPattern]) -> Vec<Ident> {
-    parameters.iter().flat_map(|parameter| parameter.pattern.bindings.iter().cloned()).collect()
 }

@@ -113,7 +113,7 @@ struct Chains<'c, 'a> {
 }
 
 impl Chains<'_, '_> {
-    /// What a state with history keeps holds its points whether it is active or not, so it counts apart from the rest.
+    /// The most points held at once. States that history keeps hold theirs even while inactive, so those are added on.
     fn held_at_once(&mut self) -> usize {
         let chart = self.chart;
         let owners: BTreeSet<StateId> = chart.reverting.iter().flat_map(|&state| chart.keepers(state)).collect();

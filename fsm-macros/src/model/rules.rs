@@ -27,7 +27,8 @@ impl<'a> Builder<'a> {
             condition
         });
 
-        let (mut attempt, mut failure) = (None, None);
+        let mut attempt = None;
+        let mut failure = None;
         if let Some(written) = &syntax.attempt {
             attempt = self.names.code(&written.value, &locals, Role::Value);
             is_sound &= attempt.is_some() & self.check_attempt(syntax, written);
@@ -55,8 +56,8 @@ impl<'a> Builder<'a> {
             let Some(name) = &alternative.event else { return Some(None) };
             let event = self.names.event(name)?;
             let fields = &self.chart.events[event].syntax.fields;
-            self.check_payload(name, alternative, fields).then_some(())?;
             let declared: Vec<String> = fields.iter().filter_map(|field| field.ident.as_ref().map(name_of)).collect();
+            self.check_payload(name, alternative, fields, &declared).then_some(())?;
             let unknown: Vec<&Ident> =
                 alternative.members.iter().filter(|member| !declared.contains(&name_of(member))).collect();
             for member in &unknown {
@@ -65,11 +66,12 @@ impl<'a> Builder<'a> {
             }
             unknown.is_empty().then_some(Some(event))
         });
+        // Collected twice, so that the first mistake does not hide the later ones.
         events.collect::<Vec<_>>().into_iter().collect()
     }
 
     /// Whether a pattern's brackets are of the kind that the event was declared with.
-    fn check_payload(&self, name: &Ident, alternative: &Alternative, fields: &Fields) -> bool {
+    fn check_payload(&self, name: &Ident, alternative: &Alternative, fields: &Fields, names: &[String]) -> bool {
         let Some(payload) = &alternative.payload else { return true };
         let is_tuple = payload.delimiter() == Delimiter::Parenthesis;
         let message = match fields {
@@ -79,7 +81,6 @@ impl<'a> Builder<'a> {
             _ if fields.is_empty() => format!("`{name}` has no payload; write `{name}` alone, and actions after `do`"),
             Fields::Unnamed(_) => format!("`{name}` has no named fields; write `{name}(…)`"),
             _ => {
-                let names: Vec<String> = fields.iter().filter_map(|field| field.ident.as_ref().map(name_of)).collect();
                 format!("`{name}` has named fields; write `{name} {{ {} }}`", names.join(", "))
             }
         };

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::tree::{Kind, NodeId, Tree};
 use super::{Chart, EventId, FieldId, Length, List, ROOT, RuleId, Scope, StateId};
-use crate::syntax::ast::{Rule, TargetKind};
+use crate::syntax::ast::Rule;
 use crate::syntax::saving::{Saving, Subject, is_serde_derive, serde_derives};
 use crate::syntax::{name_of, text_of};
 
@@ -48,9 +48,7 @@ impl Chart<'_> {
     pub fn saved_timers(&self, state: StateId) -> Vec<(RuleId, Saving)> {
         let mut seen = HashMap::new();
         let timers = self.rules_of(state).filter(|(_, rule)| rule.timer().is_some()).map(|(id, rule)| {
-            let mut trees = rule.syntax.head.clone().into_iter();
-            let text = format!("{} {}", text_of(trees.next()), text_of(trees));
-            let name = numbered(text, &mut seen);
+            let name = numbered(rule.syntax.trigger_text(), &mut seen);
             (id, Saving::parse(name, &rule.syntax.attributes.passed, Subject::Timer))
         });
         timers.collect()
@@ -70,7 +68,8 @@ impl Chart<'_> {
             }
             let like = || timers.iter().map(|&(other, _)| other).filter(|&other| keyword(other) == keyword(*id));
             let rank = like().filter(|&other| order(other) < order(*id)).count();
-            let (trigger, effect) = (&saving.names[0], effect_text(self.rules[*id].syntax));
+            let trigger = &saving.names[0];
+            let effect = effect_text(self.rules[*id].syntax);
             let targets = self.states.ids().map(|id| (name_of(&self.states[id].name), id));
             let targets =
                 targets.filter(|(name, _)| effect.contains(name)).map(|(name, id)| (name, self.saved_state(id)));
@@ -133,10 +132,8 @@ impl Tree<'_> {
         let mut meant = HashMap::new();
         for (id, readings) in readings.entries() {
             for reading in readings {
-                meant
-                    .entry(reading)
-                    .and_modify(|only: &mut Option<NodeId>| *only = only.filter(|&only| only == id))
-                    .or_insert(Some(id));
+                let only = meant.entry(reading).or_insert(Some(id));
+                only.take_if(|only| *only != id);
             }
         }
         let marks = self.marks(texts, &readings.map(|_, readings| without_numbers(&readings[0])));
@@ -190,12 +187,12 @@ fn mark(rank: usize, count: usize, texts: &[&str]) -> String {
     mark
 }
 
-/// Some of today's names, each with one that it had before.
+/// Pairs of a current name and a former one, which `#[serde(alias)]` or `rename` gives.
 type Spelling = Vec<(String, String)>;
 
 /// How earlier declarations may have spelt the `named` things that a text mentions. Today's spelling is first.
 fn spellings(named: impl Iterator<Item = (String, Saving)>, text: &str) -> Vec<Spelling> {
-    /// The combinations double with each name. Beyond so many, it is combined only with none and all of the others.
+    /// Each name doubles the spellings. Past this many, a name is combined only with none and with all of the others.
     const COMBINED: usize = 32;
     let mut spellings = vec![Spelling::new()];
     for (name, saving) in named {
@@ -215,7 +212,8 @@ fn spellings(named: impl Iterator<Item = (String, Saving)>, text: &str) -> Vec<S
 
 /// The text in another spelling. A member after a dot is left alone, and so is a word in a string unless it is captured.
 fn respelt(text: &str, spelling: &Spelling) -> String {
-    let (mut respelt, mut in_string) = (String::new(), false);
+    let mut respelt = String::new();
+    let mut in_string = false;
     for piece in text.split_inclusive(is_separator) {
         let word = piece.trim_end_matches(is_separator);
         let is_member = respelt.ends_with('.') && !respelt.ends_with("..");
@@ -243,16 +241,11 @@ fn effect_text(rule: &Rule) -> String {
     let code = rule.attempt.iter().map(|attempt| &attempt.value).chain(&rule.effect.actions);
     let mut parts: Vec<String> = rule.guard.iter().map(|guard| guard.text()).collect();
     parts.extend(code.map(|fragment| text_of(fragment.trees.iter().cloned())));
-    match rule.effect.target.as_ref().map(|target| &target.kind) {
-        Some(TargetKind::States(states)) => parts.extend(states.iter().map(|state| name_of(&state.name))),
-        Some(TargetKind::History { of, .. }) => parts.push(name_of(&of.name)),
-        Some(TargetKind::Revert) => parts.push("revert".to_owned()),
-        None => {}
-    }
+    parts.extend(rule.effect.target.iter().flat_map(|target| target.kind.saved_words()));
     parts.join(";")
 }
 
-/// Tells a text from those `seen` before that read the same.
+/// Appends ` #2`, ` #3` and so on to a text that has been `seen` before.
 fn numbered(text: String, seen: &mut HashMap<String, usize>) -> String {
     match *seen.entry(text.clone()).and_modify(|count| *count += 1).or_insert(1) {
         1 => text,

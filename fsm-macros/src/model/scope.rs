@@ -124,11 +124,8 @@ impl<'a> Scope<'a> {
     pub fn needs_context(&self) -> List<FieldId, bool> {
         let mut needs = List::default();
         for field in self.fields.iter() {
-            let Start::Value(code) = &field.start else {
-                needs.push(false);
-                continue;
-            };
-            needs.push(!code.context.is_empty() || code.fields.iter().any(|&earlier| needs[earlier]));
+            let needs_it = |code: &Code| !code.context.is_empty() || code.fields.iter().any(|&earlier| needs[earlier]);
+            needs.push(matches!(&field.start, Start::Value(code) if needs_it(code)));
         }
         needs
     }

@@ -13,8 +13,10 @@ impl<'a> Builder<'a> {
     /// A `revert` gets its routes later, once every way into its state is known.
     pub(super) fn target(&mut self, source: StateId, syntax: &'a ast::Target, locals: &[Ident]) -> Option<Target<'a>> {
         let destinations = syntax.kind.destinations();
-        let (states, fallback) = (self.states(destinations), self.states(&syntax.fallback));
-        let (states, fallback) = (states?, fallback?);
+        let states = self.states(destinations);
+        // Before `states?`, so that the mistakes of both are reported.
+        let fallback = self.states(&syntax.fallback)?;
+        let states = states?;
         let domain = |targets: &[StateId]| self.chart.domain(source, targets, syntax.reenter.is_some());
         let plain = |targets: &[StateId]| self.chart.route(Way::Always, source, domain(targets), targets);
         let mut routes = Vec::new();
@@ -62,7 +64,8 @@ impl<'a> Builder<'a> {
         let states: Vec<StateId> = states.into_iter().collect::<Option<_>>()?;
         for (index, (destination, &state)) in destinations.iter().zip(&states).enumerate() {
             if let Some(&other) = states[..index].iter().find(|&&other| !self.chart.are_orthogonal(state, other)) {
-                let (name, other) = (&destination.name, &self.chart.states[other].name);
+                let name = &destination.name;
+                let other = &self.chart.states[other].name;
                 let message =
                     format!("`{other}` and `{name}` are not in different regions of a parallel state; keep one");
                 self.diagnostics.error(name.span(), message);
@@ -74,13 +77,14 @@ impl<'a> Builder<'a> {
 
     /// Hands the target's next value to the field called `name` on each route, and gives one such field.
     fn supply(&self, target: &mut Target, name: &Ident, destination: StateId, is_fallback: bool) -> Option<FieldId> {
-        let (text, fields) = (name_of(name), &self.names.scope.fields);
+        let text = name_of(name);
+        let fields = &self.names.scope.fields;
         let skipped = if is_fallback { target.routes.len() - 1 } else { 0 };
         let mut found = Vec::new();
         for (index, route) in target.routes.iter().enumerate().skip(skipped) {
             let mut named: Vec<FieldId> =
                 self.fields_built(route).filter(|&field| fields[field].name == text).collect();
-            // Regions may use the same name, so the braces belong first to their own state's line.
+            // Regions may use the same name. Prefer a field of the destination, its ancestors or its descendants.
             if named.iter().any(|&field| self.chart.overlap(fields[field].owner, destination)) {
                 named.retain(|&field| self.chart.overlap(fields[field].owner, destination));
             }
@@ -111,7 +115,8 @@ impl<'a> Builder<'a> {
     }
 
     fn report_unknown_field(&self, routes: &[Route], name: &Ident, destination: StateId) {
-        let (text, fields) = (name_of(name), &self.names.scope.fields);
+        let text = name_of(name);
+        let fields = &self.names.scope.fields;
         let has_it = |&state: &StateId| self.chart.states[state].fields.iter().any(|&field| fields[field].name == text);
         if let Some(owner) = self.chart.lineage(destination).find(has_it) {
             let owner = &self.chart.states[owner].name;
@@ -169,9 +174,7 @@ impl Chart<'_> {
                     owner != super::ROOT && target.routes.iter().all(|route| self.is_below(owner, route.domain))
                 };
                 fields.retain(|&field| is_left(self.scope.fields[field].owner));
-                fields.sort_unstable();
-                fields.dedup();
-                fields
+                super::sorted(fields)
             });
             let moved: Vec<Vec<FieldId>> = moved.collect();
             let rule = &mut self.rules[id];

@@ -82,7 +82,7 @@ impl<'a> Tree<'a> {
         refuse_machine_options(&syntax.header, diagnostics);
         let mut builder = Builder { names: Resolver::new(&syntax.header, diagnostics), nodes: List::default() };
         builder.node(&syntax.root, None);
-        Self { scope: builder.names.finish(), nodes: builder.nodes }
+        Self { scope: builder.names.scope, nodes: builder.nodes }
     }
 
     /// A node and its ancestors, from the inside out.
@@ -114,9 +114,9 @@ impl<'a> Tree<'a> {
             &(Kind::Series { until, .. } | Kind::Parallel { until }) => {
                 let mut all = Prospects::new(until, false, true, false);
                 for child in children {
-                    let (ends, passes) = (child.can(until), child.can(until.opposite()));
-                    let (all_end, all_pass) = (all.can(until) || ends, all.can(until.opposite()) && passes);
-                    all = Prospects::new(until, all_end, all_pass, all.running || child.running);
+                    let any_ends = all.can(until) || child.can(until);
+                    let all_pass = all.can(until.opposite()) && child.can(until.opposite());
+                    all = Prospects::new(until, any_ends, all_pass, all.running || child.running);
                     if !node.goes_past(child) {
                         break;
                     }
@@ -183,7 +183,7 @@ impl Node<'_> {
             Some('(' | '!') if !is_run => {}
             _ => return whole,
         }
-        // Written as one, `check *n` would read as a product, and `check (n)` as a call.
+        // Printed together with its keyword, `check *n` would read as a product, and `check (n)` as a call.
         format!("{keyword} {}", text_of(operand.iter().cloned()))
     }
 }
@@ -218,7 +218,7 @@ impl<'a> Builder<'a> {
         self.nodes.push(Node { syntax, kind, parent, children: Vec::new(), last: id, fields: fields.clone() });
         self.nodes[id].children = syntax.children.iter().map(|child| self.node(child, Some(id))).collect();
         self.nodes[id].last = super::StateId(self.nodes.len() - 1);
-        self.names.close(id, &fields, &syntax.definitions);
+        self.names.close(id, &fields);
         id
     }
 
@@ -231,7 +231,8 @@ impl<'a> Builder<'a> {
             syntax::Kind::Do(actions) => Kind::Do(names.actions(actions, &[])),
             syntax::Kind::Run { dt, status, halt } => {
                 let locals: &[Ident] = dt.as_ref().map_or(&[], |dt| &dt.bindings);
-                let (status, halt) = (names.code(status, locals, Role::Value), names.actions(halt, &[]));
+                let status = names.code(status, locals, Role::Value);
+                let halt = names.actions(halt, &[]);
                 Kind::Run { dt: dt.as_ref(), status: status.filter(|_| names.check_bindings(locals))?, halt }
             }
             syntax::Kind::Wait(length) => Kind::Wait(names.length(length, &[])),

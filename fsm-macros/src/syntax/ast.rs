@@ -1,35 +1,21 @@
 //! A declaration as it was written. No name is resolved yet.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use syn::{Generics, Type, Variant, Visibility};
+use syn::{Generics, Variant};
 
 use super::attributes::Attributes;
+pub use super::definitions::{Definition, Definitions, Field, TypedPattern};
 use super::fragment::Fragment;
 use super::guard::Guard;
-use super::options::Options;
+pub use super::header::{Header, Parameter};
 use super::pattern::{EventPattern, Pattern};
+pub use super::target::{Destination, Target, TargetKind};
+use super::text::text_of;
 use super::time::Length;
 
 pub enum Item {
     Machine(Box<Machine>),
     Tree(Box<super::tree::Tree>),
-}
-
-/// Everything before the body of a machine or tree.
-pub struct Header {
-    pub attributes: Attributes,
-    pub options: Options,
-    pub visibility: Visibility,
-    pub asyncness: Option<Span>,
-    pub is_tree: bool,
-    pub name: Ident,
-    pub generics: Generics,
-    pub context: Vec<Parameter>,
-}
-
-pub struct Parameter {
-    pub name: Ident,
-    pub ty: Type,
 }
 
 pub struct Machine {
@@ -87,34 +73,6 @@ pub struct State {
     pub children: Vec<State>,
 }
 
-/// The `let`, `guard` and `action` items of one body.
-#[derive(Default)]
-pub struct Definitions {
-    pub fields: Vec<Field>,
-    pub guards: Vec<Definition<Guard>>,
-    pub actions: Vec<Definition<Fragment>>,
-}
-
-pub struct Field {
-    pub attributes: Attributes,
-    pub name: Ident,
-    pub ty: Type,
-    pub start: Option<Fragment>,
-}
-
-/// A declared guard or action.
-pub struct Definition<Body> {
-    pub attributes: Attributes,
-    pub name: Ident,
-    pub parameters: Vec<TypedPattern>,
-    pub body: Body,
-}
-
-pub struct TypedPattern {
-    pub pattern: Pattern,
-    pub ty: Type,
-}
-
 /// `use name: Type(arguments);`
 pub struct Use {
     pub field: Field,
@@ -167,43 +125,11 @@ pub struct Effect {
     pub target: Option<Target>,
 }
 
-pub struct Target {
-    pub span: Span,
-    pub reenter: Option<Span>,
-    pub moves: Option<Span>,
-    pub kind: TargetKind,
-    /// The `else` of a `revert` or `history`; empty if there is none.
-    pub fallback: Vec<Destination>,
-    pub over: Option<Length>,
-}
-
-pub enum TargetKind {
-    States(Vec<Destination>),
-    History { is_deep: bool, of: Destination },
-    Revert,
-}
-
-/// `State { field: value }`
-pub struct Destination {
-    pub name: Ident,
-    pub values: Vec<(Ident, Fragment)>,
-}
-
 impl Item {
     pub fn header(&self) -> &Header {
         match self {
             Self::Machine(machine) => &machine.header,
             Self::Tree(tree) => &tree.header,
-        }
-    }
-}
-
-impl TargetKind {
-    pub fn destinations(&self) -> &[Destination] {
-        match self {
-            Self::States(destinations) => destinations,
-            Self::History { of, .. } => std::slice::from_ref(of),
-            Self::Revert => &[],
         }
     }
 }
@@ -221,5 +147,14 @@ impl Trigger {
             Self::After(length) | Self::Every(length) => Some(length),
             _ => None,
         }
+    }
+}
+
+impl Rule {
+    /// Its keyword, then its pattern, time or name. They are printed apart, or `after *n` would read as a product.
+    pub fn trigger_text(&self) -> String {
+        let mut trees = self.head.clone().into_iter();
+        let keyword = text_of(trees.next());
+        format!("{keyword} {}", text_of(trees)).trim_end().to_owned()
     }
 }

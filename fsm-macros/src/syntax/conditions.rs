@@ -3,7 +3,10 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
-use super::text_of;
+use super::header;
+use super::text::text_of;
+use super::tokens::symbol_of;
+use crate::diagnostics::Diagnostics;
 use crate::limits;
 
 /// The calls that stand in for `input`, if it has a `cfg_attr`.
@@ -11,7 +14,7 @@ pub fn split(input: &TokenStream) -> Option<TokenStream> {
     // The compiler prints tokens far faster than the macro can walk them.
     input.to_string().contains("cfg_attr").then_some(())?;
     let mut conditions = Vec::new();
-    rewrite(input.clone(), &mut |condition, _| {
+    rewrite(input.clone(), limits::FRAGMENT_NESTING, &mut |condition, _| {
         conditions.push(condition.clone());
         None
     });
@@ -23,11 +26,11 @@ pub fn split(input: &TokenStream) -> Option<TokenStream> {
     }
     let text = text_of(first.clone());
     let [on, off] = [true, false].map(|holds| {
-        let settled = rewrite(input.clone(), &mut |condition, attributes| {
+        let settled = rewrite(input.clone(), limits::FRAGMENT_NESTING, &mut |condition, attributes| {
             let kept = attributes.iter().filter(|_| holds);
             (text_of(condition.clone()) == text).then(|| quote!(#(#[#kept])*))
         });
-        let runtime = super::runtime_path(settled.clone());
+        let runtime = runtime_path(settled.clone());
         quote!(#runtime::__private::fsm! { #settled })
     });
     Some(quote!(#[cfg(#first)] #on #[cfg(not(#first))] #off))
@@ -36,15 +39,11 @@ pub fn split(input: &TokenStream) -> Option<TokenStream> {
 type Replace<'r> = &'r mut dyn FnMut(&TokenStream, &[TokenStream]) -> Option<TokenStream>;
 
 /// Replaces each `#[cfg_attr(condition, attributes…)]` for which `replace` gives tokens.
-fn rewrite(tokens: TokenStream, replace: Replace) -> TokenStream {
-    rewrite_within(tokens, replace, limits::FRAGMENT_NESTING)
-}
-
 /// What nests deeper than `depth` is left for the parser to refuse.
-fn rewrite_within(tokens: TokenStream, replace: Replace, depth: usize) -> TokenStream {
+fn rewrite(tokens: TokenStream, depth: usize, replace: Replace) -> TokenStream {
     let mut rewritten: Vec<TokenTree> = Vec::new();
     for tree in tokens {
-        let follows = |symbol| matches!(rewritten.last(), Some(TokenTree::Punct(punct)) if punct.as_char() == symbol);
+        let follows = |symbol| symbol_of(rewritten.last()) == symbol;
         let group = match &tree {
             // The arguments of the user's macros are their own affair.
             TokenTree::Group(group) if depth > 0 && !follows('!') => group,
@@ -58,7 +57,7 @@ fn rewrite_within(tokens: TokenStream, replace: Replace, depth: usize) -> TokenS
             rewritten.pop();
             rewritten.extend(replaced);
         } else if group.to_string().contains("cfg_attr") {
-            let mut copy = Group::new(group.delimiter(), rewrite_within(group.stream(), replace, depth - 1));
+            let mut copy = Group::new(group.delimiter(), rewrite(group.stream(), depth - 1, replace));
             copy.set_span(group.span());
             rewritten.push(copy.into());
         } else {
@@ -78,6 +77,14 @@ fn parts_of(brackets: &Group) -> Option<Vec<TokenStream>> {
     let [TokenTree::Ident(name), TokenTree::Group(arguments)] = trees.as_slice() else { return None };
     (brackets.delimiter() == Delimiter::Bracket && name == "cfg_attr").then_some(())?;
     let arguments = Vec::from_iter(arguments.stream());
-    let parts = arguments.split(|tree| matches!(tree, TokenTree::Punct(comma) if comma.as_char() == ','));
+    let parts = arguments.split(|tree| symbol_of(Some(tree)) == ',');
     Some(parts.filter(|part| !part.is_empty()).map(|part| part.iter().cloned().collect()).collect())
+}
+
+/// Where the first declaration says that the runtime is.
+fn runtime_path(input: TokenStream) -> TokenStream {
+    let diagnostics = Diagnostics::default();
+    let mut cursor = header::declaration(&mut input.into_iter().peekable(), &diagnostics);
+    let path = header::parse(&mut cursor).ok().and_then(|header| header.options.runtime);
+    path.map_or_else(|| quote!(::fsm_runtime), |path| quote!(#path))
 }

@@ -5,11 +5,13 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::parse::Parser;
 use syn::{Error, Result};
 
-use super::text_of;
+use super::keywords::is_keyword;
+use super::text::text_of;
+use super::{depth, tokens};
 use crate::diagnostics::Diagnostics;
 
 pub struct Cursor<'d> {
@@ -17,7 +19,7 @@ pub struct Cursor<'d> {
     /// The text of each identifier, or nothing. Asking the compiler for it is slow.
     words: Vec<String>,
     at: usize,
-    /// What to point at when there are no tokens.
+    /// What errors point at when there are no tokens.
     outer: Span,
     pub diagnostics: &'d Diagnostics,
 }
@@ -68,17 +70,22 @@ impl<'d> Cursor<'d> {
     }
 
     pub fn is_punct(&self, ahead: usize, symbol: &str) -> bool {
-        symbol.chars().enumerate().all(|(offset, expected)| match self.peek(ahead + offset) {
-            Some(TokenTree::Punct(punct)) => {
-                punct.as_char() == expected && (offset + 1 == symbol.len() || punct.spacing() == Spacing::Joint)
-            }
-            _ => false,
-        })
+        tokens::is_punct(&self.trees, self.at + ahead, symbol)
     }
 
     /// A `:` that is not half of a `::`.
     pub fn is_colon(&self, ahead: usize) -> bool {
         self.is_punct(ahead, ":") && !self.is_punct(ahead, "::") && (ahead == 0 || !self.is_punct(ahead - 1, "::"))
+    }
+
+    /// `=>`, or the `->` that is often written for it.
+    pub fn is_arrow(&self, ahead: usize) -> bool {
+        self.is_punct(ahead, "=>") || self.is_punct(ahead, "->")
+    }
+
+    /// Whether an event's `(…)` or `{ … }` could be `ahead` tokens on.
+    pub fn is_payload(&self, ahead: usize) -> bool {
+        self.is_group(ahead, Delimiter::Parenthesis) || self.is_group(ahead, Delimiter::Brace)
     }
 
     pub fn is_group(&self, ahead: usize, delimiter: Delimiter) -> bool {
@@ -174,7 +181,11 @@ impl<'d> Cursor<'d> {
 
     /// How many tokens come before the first one outside `<…>` at which `ends` holds, for types and generics.
     pub fn type_length(&self, ends: impl Fn(usize) -> bool) -> usize {
-        let (mut ahead, mut depth) = (0, 0_usize);
+        self.type_end(0, ends)
+    }
+
+    fn type_end(&self, mut ahead: usize, ends: impl Fn(usize) -> bool) -> usize {
+        let mut depth = 0_usize;
         while self.peek(ahead).is_some() && !self.is_punct(ahead, ";") && (depth > 0 || !ends(ahead)) {
             if self.is_punct(ahead, "->") {
                 ahead += 1;
@@ -190,16 +201,7 @@ impl<'d> Cursor<'d> {
 
     /// How many tokens the `<…>` that starts `ahead` tokens on has.
     pub fn angle_length(&self, ahead: usize) -> usize {
-        let (mut end, mut depth) = (ahead, 0_usize);
-        while self.peek(end).is_some() && !self.is_punct(end, ";") {
-            depth += usize::from(self.is_punct(end, "<"));
-            depth = depth.saturating_sub(usize::from(self.is_punct(end, ">")));
-            end += if self.is_punct(end, "->") { 2 } else { 1 };
-            if depth == 0 {
-                break;
-            }
-        }
-        end - ahead
+        self.type_end(ahead, |next| next > ahead) - ahead
     }
 
     /// Hands the next `count` tokens to syn.
@@ -208,7 +210,7 @@ impl<'d> Cursor<'d> {
             return Err(self.expected(what));
         }
         let trees = self.take(count);
-        super::depth::check(&trees, 0)?;
+        depth::check(&trees, 0)?;
         parser.parse2(trees.into_iter().collect()).map_err(|error| relocate(error, self.previous_span()))
     }
 
@@ -225,13 +227,13 @@ impl<'d> Cursor<'d> {
     }
 }
 
-/// An error at the end of the input would otherwise point at the whole macro call.
+/// Moves an error at the end of the input to `at_end`. It would otherwise point at the whole macro call.
 fn relocate(error: Error, at_end: Span) -> Error {
     let message = error.to_string();
     if message.starts_with("unexpected end of input") { Error::new(at_end, message) } else { error }
 }
 
-/// `macro_rules!` wraps what it substitutes in an invisible group, which would hide a name, block or time.
+/// Removes the invisible group that `macro_rules!` puts around a single token, and drops one that is empty.
 fn unwrap_metavariable(tree: TokenTree) -> Option<TokenTree> {
     match &tree {
         TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
@@ -241,16 +243,4 @@ fn unwrap_metavariable(tree: TokenTree) -> Option<TokenTree> {
         }
         _ => Some(tree),
     }
-}
-
-#[rustfmt::skip]
-pub fn is_keyword(word: &str) -> bool {
-    matches!(
-        word,
-        "_" | "Self" | "abstract" | "as" | "async" | "await" | "become" | "box" | "break" | "const" | "continue"
-            | "crate" | "do" | "dyn" | "else" | "enum" | "extern" | "false" | "final" | "fn" | "for" | "if" | "impl"
-            | "in" | "let" | "loop" | "macro" | "match" | "mod" | "move" | "mut" | "override" | "priv" | "pub"
-            | "ref" | "return" | "self" | "static" | "struct" | "super" | "trait" | "true" | "try" | "type"
-            | "typeof" | "unsafe" | "unsized" | "use" | "virtual" | "where" | "while" | "yield"
-    )
 }

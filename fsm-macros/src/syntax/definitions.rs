@@ -1,21 +1,48 @@
-//! The items that machines and trees share: `let`, `guard`, `action`, action lists and their punctuation.
+//! The items that machines and trees share: `let`, `guard`, `action`, parameters, action lists and their punctuation.
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 use syn::parse::Parse;
 use syn::{Error, Result, Type};
 
-use super::ast::{Definition, Definitions, Field, TypedPattern};
 use super::attributes::Attributes;
 use super::cursor::Cursor;
 use super::expression::Until;
 use super::fragment::Fragment;
-use super::guard::Guard;
+use super::guard::{Formula, Guard};
+use super::keywords::{self, is_item_keyword, is_keyword};
 use super::pattern::Pattern;
+use super::tokens::words_of;
+
+/// The `let`, `guard` and `action` items of one body.
+#[derive(Default)]
+pub struct Definitions {
+    pub fields: Vec<Field>,
+    pub guards: Vec<Definition<Guard>>,
+    pub actions: Vec<Definition<Fragment>>,
+}
+
+pub struct Field {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub ty: Type,
+    pub start: Option<Fragment>,
+}
+
+/// A declared guard or action.
+pub struct Definition<Body> {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub parameters: Vec<TypedPattern>,
+    pub body: Body,
+}
+
+pub struct TypedPattern {
+    pub pattern: Pattern,
+    pub ty: Type,
+}
 
 impl Definitions {
-    pub const KEYWORDS: [&str; 3] = ["let", "guard", "action"];
-
-    /// Reads the item that starts with one of [`Self::KEYWORDS`].
+    /// Reads the item that starts with one of [`keywords::DEFINITION`].
     pub fn parse_item(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
         if cursor.eat_word("let").is_some() {
             self.field(cursor, attributes)
@@ -45,7 +72,8 @@ impl Definitions {
     }
 
     fn guard(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
-        let (name, parameters) = (cursor.name("the guard's name")?, typed_parameters(cursor)?);
+        let name = cursor.name("the guard's name")?;
+        let parameters = typed_parameters(cursor)?;
         let equals = if cursor.is_group(0, Delimiter::Brace) {
             Err(Error::new(cursor.span(), format!("a guard is written `guard {name} = …;`")))
         } else {
@@ -54,14 +82,15 @@ impl Definitions {
         // The name stays declared after a mistake, so that its uses are not reported too.
         let (body, result) = match equals.and_then(|_| Guard::parse(cursor, false)) {
             Ok(body) => (body, cursor.end_item()),
-            Err(error) => (Guard::placeholder(), Err(error)),
+            Err(error) => (Guard { trees: Vec::new(), formula: Formula::TRUE }, Err(error)),
         };
         self.guards.push(Definition { attributes, name, parameters, body });
         result
     }
 
     fn action(&mut self, cursor: &mut Cursor, attributes: Attributes) -> Result<()> {
-        let (name, parameters) = (cursor.name("the action's name")?, typed_parameters(cursor)?);
+        let name = cursor.name("the action's name")?;
+        let parameters = typed_parameters(cursor)?;
         let block = cursor.group(Delimiter::Brace, &format!("a block, as in `action {name} {{ … }}`"));
         let (body, result) = match block.and_then(|block| Fragment::new(vec![TokenTree::Group(block)])) {
             Ok(body) => (body, cursor.end_block()),
@@ -80,8 +109,41 @@ fn typed_parameters(cursor: &mut Cursor) -> Result<Vec<TypedPattern>> {
     })
 }
 
+/// Takes a keyword and the patterns that name the first few of the values `offered`.
+pub fn parameters(cursor: &mut Cursor, offered: &[&str]) -> Result<Vec<Pattern>> {
+    let keyword = cursor.word(0).to_owned();
+    cursor.skip(1);
+    let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(Vec::new()) };
+    let usage = if offered.is_empty() { keyword.clone() } else { format!("{keyword}({})", offered.join(", ")) };
+    let mut parameters = cursor.inside(&group).separated(|cursor| {
+        let mut pattern = Pattern::parse_parameter(cursor)?;
+        if cursor.eat_punct(":").is_some() {
+            let ty = cursor.type_before_comma()?;
+            pattern.tokens.extend(quote::quote!(: #ty));
+        }
+        Ok(pattern)
+    })?;
+    if parameters.len() > offered.len() {
+        cursor
+            .diagnostics
+            .error(group.span(), format!("write this as `{usage}`; the context and fields are already in scope"));
+        parameters.truncate(offered.len());
+    }
+    Ok(parameters)
+}
+
+/// The `Type` or `Type(arguments)` after `use`.
+pub fn callee(cursor: &mut Cursor) -> Result<(Type, Option<Fragment>)> {
+    let length =
+        cursor.type_length(|ahead| cursor.is_group(ahead, Delimiter::Parenthesis) || cursor.is_punct(ahead, ","));
+    let ty = cursor.rust(length, "a tree or machine", Type::parse)?;
+    let arguments =
+        cursor.eat_group(Delimiter::Parenthesis).map(|group| Fragment::new(group.stream().into_iter().collect()));
+    Ok((ty, arguments.transpose()?))
+}
+
 impl Cursor<'_> {
-    pub fn type_before_comma(&mut self) -> Result<Type> {
+    fn type_before_comma(&mut self) -> Result<Type> {
         self.rust(self.type_length(|ahead| self.is_punct(ahead, ",")), "a type", Type::parse)
     }
 
@@ -140,11 +202,11 @@ impl Cursor<'_> {
 
     /// Takes note of the names that the tokens since `start` may have declared.
     pub fn note_skipped(&self, start: usize) {
-        let words = super::words_of(self.since(start).iter().cloned().collect());
-        let is_rule = words.first().is_some_and(|first| super::rule::KEYWORDS.contains(&first.as_str()));
+        let words = words_of(self.since(start).iter().cloned().collect());
+        let is_rule = words.first().is_some_and(|first| keywords::RULE.contains(&first.as_str()));
         let declares = |word: &String| matches!(word.as_str(), "state" | "let" | "guard" | "action" | "events" | "use");
         let names = words.into_iter().skip_while(|word| is_rule && !declares(word));
-        self.diagnostics.skip(names.filter(|word| !super::is_keyword(word)));
+        self.diagnostics.skip(names.filter(|word| !is_keyword(word)));
     }
 
     /// Whether the keyword of an item is `ahead` tokens on, rather than an expression that starts with that word.
@@ -157,7 +219,7 @@ impl Cursor<'_> {
                 && !matches!(word, "always" | "done" | "otherwise");
         let is_operand =
             word != "when" && (self.is_punct(ahead + 1, "!") || self.is_group(ahead + 1, Delimiter::Bracket));
-        self.is_punct(ahead, "#") || super::is_item_keyword(word) && !is_expression && !is_operand
+        self.is_punct(ahead, "#") || is_item_keyword(word) && !is_expression && !is_operand
     }
 
     fn starts_item_after_type(&self, ahead: usize) -> bool {

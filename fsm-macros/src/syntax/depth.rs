@@ -3,14 +3,16 @@
 use proc_macro2::{Span, TokenTree};
 use syn::{Error, Result};
 
-use super::is_keyword;
+use super::keywords::is_keyword;
+use super::tokens::symbol_of;
 use crate::limits;
 
-/// For types and patterns, which also nest without brackets: `&&T`, `Vec<Vec<T>>`, `a @ b @ _`.
+/// Refuses a type or pattern that nests too deep, with brackets or without: `&&T`, `Vec<Vec<T>>`, `a @ b @ _`.
 pub fn check(trees: &[TokenTree], outer: usize) -> Result<()> {
     // The depth just inside each open `<`.
     let mut angles = Vec::new();
-    let (mut depth, mut previous) = (outer, ' ');
+    let mut depth = outer;
+    let mut previous = ' ';
     for (index, tree) in trees.iter().enumerate() {
         let symbol = symbol_of(Some(tree));
         let is_alternative = symbol == '|' && previous == ' ' && symbol_of(trees.get(index + 1)) != '|';
@@ -35,11 +37,7 @@ pub fn check(trees: &[TokenTree], outer: usize) -> Result<()> {
     Ok(())
 }
 
-fn symbol_of(tree: Option<&TokenTree>) -> char {
-    if let Some(TokenTree::Punct(punct)) = tree { punct.as_char() } else { ' ' }
-}
-
-/// Refuses to go below `depth`, if that is the `limit`.
+/// Fails if `depth` has reached the `limit`.
 pub fn refuse(span: Span, depth: usize, limit: usize) -> Result<()> {
     if depth < limit {
         return Ok(());

@@ -49,9 +49,7 @@ fn variant(cursor: &mut Cursor) -> Result<Variant> {
     while cursor.is_punct(length, "#") {
         length += 2;
     }
-    length += 1 + usize::from(
-        cursor.is_group(length + 1, Delimiter::Parenthesis) || cursor.is_group(length + 1, Delimiter::Brace),
-    );
+    length += 1 + usize::from(cursor.is_payload(length + 1));
     if !cursor.word(length).is_empty() {
         let variant = cursor.rust(length, "an event", Variant::parse);
         cursor.diagnostics.error(cursor.previous_span(), "expected `,` after this event");

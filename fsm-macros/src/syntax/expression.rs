@@ -44,12 +44,16 @@ impl Cursor<'_> {
                     "raw" if !after_operand && matches!(self.word(ahead + 1), "const" | "mut") => {}
                     "in" if has_heads => after_operand = false,
                     _ if after_operand => break,
-                    "if" | "match" | "while" | "for" => (open_heads, has_heads) = (open_heads + 1, true),
+                    "if" | "match" | "while" | "for" => {
+                        open_heads += 1;
+                        has_heads = true;
+                    }
                     "mut" | "const" | "let" | "move" | "async" | "unsafe" | "loop" | "return" | "dyn" | "ref" => {}
                     _ => after_operand = true,
                 },
                 TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && after_operand => {
-                    // After `if let Hit { .. }`, the count cannot tell which block is whose.
+                    // In `if let Hit { .. } = e { … }` the pattern uses up the open head, so once there has been
+                    // a head, any block may continue the expression.
                     if open_heads == 0 && until.block || !has_heads && !self.is_struct_literal(ahead, group) {
                         break;
                     }

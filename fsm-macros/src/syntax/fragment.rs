@@ -1,17 +1,21 @@
 //! A piece of the user's Rust.
 
+use std::cell::OnceCell;
+
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Expr::{Binary, Cast, Closure, Range, RawAddr, Reference, Unary};
 use syn::Result;
-use syn::ext::IdentExt;
 
+use super::pattern::bindings_in;
 use super::scan::{Facts, Mention, Usage};
+use super::tokens::{holds, is_group, name_of};
 
 #[derive(Clone)]
 pub struct Fragment {
     pub trees: Vec<TokenTree>,
     facts: Facts,
+    bindings: Box<OnceCell<Option<Vec<String>>>>,
 }
 
 impl std::ops::Deref for Fragment {
@@ -25,7 +29,8 @@ impl std::ops::Deref for Fragment {
 impl Fragment {
     pub fn new(trees: Vec<TokenTree>) -> Result<Self> {
         let facts = Facts::of(&trees)?;
-        Ok(Self { trees: trees.into_iter().map(with_precedence).collect(), facts })
+        let trees = if facts.has_metavariable { trees.into_iter().map(with_precedence).collect() } else { trees };
+        Ok(Self { trees, facts, bindings: Box::default() })
     }
 
     pub fn span(&self) -> Span {
@@ -50,9 +55,9 @@ impl Fragment {
     }
 
     /// The names that its own patterns bind. `None` if it is not valid Rust, as while it is being typed.
-    pub fn bindings(&self) -> Option<Vec<String>> {
-        let mut expression = syn::parse2(quote::quote!((#self))).ok()?;
-        Some(super::pattern::bindings_in(&mut expression).iter().map(name_of).collect())
+    pub fn bindings(&self) -> Option<&[String]> {
+        let parse = || Some(bindings_in(&mut syn::parse2(quote::quote!((#self))).ok()?).iter().map(name_of).collect());
+        self.bindings.get_or_init(parse).as_deref()
     }
 
     /// Whether a `const fn` is sure to be able to evaluate it.
@@ -115,24 +120,11 @@ fn with_precedence(tree: TokenTree) -> TokenTree {
             Ok(Binary(_) | Cast(_) | Closure(_) | Range(_) | RawAddr(_) | Reference(_) | Unary(_))
         );
     // Rebuilding a group would lose the spans of its two delimiters.
-    if !is_loose && !holds_invisible(group) {
+    if !is_loose && !group.stream().into_iter().any(|inner| holds(&inner, |it| is_group(it, Delimiter::None))) {
         return tree;
     }
     let delimiter = if is_loose { Delimiter::Parenthesis } else { group.delimiter() };
     let mut copy = Group::new(delimiter, group.stream().into_iter().map(with_precedence).collect());
     copy.set_span(if is_loose { Span::call_site().located_at(group.span()) } else { group.span() });
     copy.into()
-}
-
-fn holds_invisible(group: &Group) -> bool {
-    group.stream().into_iter().any(|tree| match tree {
-        TokenTree::Group(inner) => inner.delimiter() == Delimiter::None || holds_invisible(&inner),
-        _ => false,
-    })
-}
-
-/// An identifier's text, without `r#`.
-pub fn name_of(ident: &Ident) -> String {
-    let text = ident.to_string();
-    if text.starts_with("r#") { ident.unraw().to_string() } else { text }
 }

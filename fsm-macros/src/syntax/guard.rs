@@ -73,11 +73,6 @@ impl Guard {
         Ok(Self { trees: cursor.since(start).to_vec(), formula })
     }
 
-    /// Stands in for a guard that could not be read.
-    pub fn placeholder() -> Self {
-        Self { trees: Vec::new(), formula: Formula::TRUE }
-    }
-
     pub fn text(&self) -> String {
         text_of(self.trees.iter().cloned())
     }

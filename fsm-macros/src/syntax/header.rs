@@ -1,22 +1,44 @@
 //! The line that opens a machine or tree.
 
-use proc_macro2::{Delimiter, Span, TokenTree};
-use syn::parse::Parse;
-use syn::{Generics, Result, VisRestricted, Visibility, WhereClause};
+use std::iter::Peekable;
 
-use super::ast::{Header, Parameter};
+use proc_macro2::token_stream::IntoIter;
+use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use syn::parse::Parse;
+use syn::{Generics, Result, Type, VisRestricted, Visibility, WhereClause};
+
 use super::attributes::Attributes;
 use super::cursor::Cursor;
+use super::keywords::is_item_keyword;
+use super::option_reader;
 use super::options::Options;
-use crate::diagnostics;
+use super::tokens::{is_group, symbol_of};
+use crate::diagnostics::{self, Diagnostics};
 
 const KEYWORDS: [&str; 2] = ["machine", "tree"];
 const RUST_ITEMS: [&str; 10] = ["const", "enum", "fn", "impl", "mod", "static", "struct", "trait", "type", "use"];
 
-/// Reads up to the body, and gives the keyword that opened the declaration.
-pub fn parse(cursor: &mut Cursor) -> Result<(Header, &'static str)> {
+/// Everything before the body of a machine or tree.
+pub struct Header {
+    pub attributes: Attributes,
+    pub options: Options,
+    pub visibility: Visibility,
+    pub asyncness: Option<Span>,
+    pub is_tree: bool,
+    pub name: Ident,
+    pub generics: Generics,
+    pub context: Vec<Parameter>,
+}
+
+pub struct Parameter {
+    pub name: Ident,
+    pub ty: Type,
+}
+
+/// Reads up to the body.
+pub fn parse(cursor: &mut Cursor) -> Result<Header> {
     let (attributes, written) = Attributes::parse_with_options(cursor);
-    let options = Options::new(written, cursor.diagnostics);
+    let options = option_reader::read(written, cursor.diagnostics);
     let visibility = visibility(cursor)?;
     let asyncness = cursor.eat_word("async");
     let keyword = keyword(cursor)?;
@@ -38,7 +60,7 @@ pub fn parse(cursor: &mut Cursor) -> Result<(Header, &'static str)> {
         cursor.note_skipped(start);
     }
     let is_tree = keyword == "tree";
-    Ok((Header { attributes, options, visibility, asyncness, is_tree, name, generics, context }, keyword))
+    Ok(Header { attributes, options, visibility, asyncness, is_tree, name, generics, context })
 }
 
 pub fn generics(cursor: &mut Cursor) -> Result<Generics> {
@@ -56,7 +78,7 @@ fn visibility(cursor: &mut Cursor) -> Result<Visibility> {
         _ => return Ok(Visibility::Inherited),
     };
     let mut visibility = cursor.rust(length, "a visibility", Visibility::parse)?;
-    // It starts many generated items. As a token of a user's `macro_rules!`, it would make lints take them for theirs.
+    // Many generated items start with this `pub`. With the user's own span, lints would take them for the user's code.
     if let Visibility::Public(word) | Visibility::Restricted(VisRestricted { pub_token: word, .. }) = &mut visibility {
         word.span = Span::mixed_site().located_at(word.span);
     }
@@ -71,7 +93,7 @@ fn keyword(cursor: &mut Cursor) -> Result<&'static str> {
         let message = format!("`fsm!` holds only machines and trees; move this `{}` out of it", cursor.word(0));
         return Err(syn::Error::new(cursor.span(), message));
     }
-    if super::is_item_keyword(cursor.word(0)) {
+    if is_item_keyword(cursor.word(0)) {
         return Err(syn::Error::new(cursor.span(), "this belongs inside a machine: `machine Name { … }`"));
     }
     let error = cursor.expected(diagnostics::list(KEYWORDS.map(|keyword| format!("{keyword} Name {{ … }}")), "or"));
@@ -85,7 +107,7 @@ fn keyword(cursor: &mut Cursor) -> Result<&'static str> {
     Ok(meant)
 }
 
-/// Unlike a state's `use hunt: Hunt;`, and a machine with the wrong keyword: `struct Door { state Open; }`.
+/// Whether a Rust item starts here. `use hunt: Hunt;` is none, and `struct Door { state Open; }` is meant as a machine.
 fn is_rust_item(cursor: &Cursor) -> bool {
     let has_states = (1..).map_while(|ahead| cursor.peek(ahead)).any(|tree| {
         let TokenTree::Group(body) = tree else { return false };
@@ -96,7 +118,7 @@ fn is_rust_item(cursor: &Cursor) -> bool {
     RUST_ITEMS.contains(&cursor.word(0)) && !has_states && !(cursor.word(0) == "use" && cursor.is_colon(2))
 }
 
-/// Leaves out the parameters that have no name of their own.
+/// Reads the context parameters. One whose name is missing or taken is reported and left out.
 fn context(mut cursor: Cursor) -> Vec<Parameter> {
     let mut context = Vec::<Parameter>::new();
     while !cursor.is_empty() {
@@ -127,4 +149,21 @@ fn context(mut cursor: Cursor) -> Vec<Parameter> {
         cursor.eat_punct(",");
     }
     context
+}
+
+/// Takes the tokens up to the end of the next body: the first block that is not a const argument. Without one, up to `;`.
+pub fn declaration<'d>(trees: &mut Peekable<IntoIter>, diagnostics: &'d Diagnostics) -> Cursor<'d> {
+    let mut taken = Vec::new();
+    while let Some(tree) = trees.next() {
+        let is_body = is_group(&tree, Delimiter::Brace) && !">,".contains(symbol_of(trees.peek()));
+        let is_end = symbol_of(Some(&tree)) == ';';
+        taken.push(tree);
+        if is_body {
+            trees.next_if(|next| symbol_of(Some(next)) == ';');
+        }
+        if is_body || is_end {
+            break;
+        }
+    }
+    Cursor::new(taken, Span::call_site(), diagnostics)
 }

@@ -3,9 +3,8 @@
 use proc_macro2::Delimiter;
 use syn::{Error, Result};
 
-use super::ast::Definitions;
 use super::cursor::Cursor;
-use super::{is_item_keyword, rule, state};
+use super::keywords::{self, is_item_keyword};
 use crate::diagnostics::closest;
 
 /// The words that other libraries, or Rust, have for our keywords.
@@ -17,13 +16,13 @@ const SYNONYMS: [(&str, &str); 9] = [
 
 fn keyword_meant(word: &str) -> Option<&'static str> {
     let synonym = SYNONYMS.iter().find(|(written, _)| written.eq_ignore_ascii_case(word));
-    let keywords = state::KEYWORDS.into_iter().chain(rule::KEYWORDS).chain(Definitions::KEYWORDS);
+    let keywords = keywords::STATE.into_iter().chain(keywords::RULE).chain(keywords::DEFINITION);
     synonym.map(|&(_, meant)| meant).or_else(|| closest(word, keywords))
 }
 
 /// Whether a rule's guard, actions or target start `ahead` tokens on.
 fn starts_clause(cursor: &Cursor, ahead: usize) -> bool {
-    cursor.is_punct(ahead, "=>") || cursor.is_punct(ahead, "->") || matches!(cursor.word(ahead), "if" | "try" | "do")
+    cursor.is_arrow(ahead) || matches!(cursor.word(ahead), "if" | "try" | "do")
 }
 
 /// `Idle;` or `Idle { … }`
@@ -44,8 +43,8 @@ pub fn is_hook_after_on(cursor: &Cursor) -> bool {
 
 /// Reports the mistake and leaves the cursor at the keyword that was meant, or else gives the mistake back.
 pub fn correct_keyword(cursor: &mut Cursor) -> Result<()> {
-    let (word, span) = (cursor.word(0).to_owned(), cursor.span());
-    let has_payload = cursor.is_group(1, Delimiter::Parenthesis) || cursor.is_group(1, Delimiter::Brace);
+    let word = cursor.word(0).to_owned();
+    let span = cursor.span();
     let is_pattern = word == "_" || word.starts_with(char::is_uppercase);
     let refuse = |message: &str| Err(Error::new(span, message));
     let (skipped, meant, message) = match (word.as_str(), keyword_meant(&word)) {
@@ -61,7 +60,7 @@ pub fn correct_keyword(cursor: &mut Cursor) -> Result<()> {
         ("states" | "transitions", _) => {
             return refuse("declare each state by itself, with its rules inside: `state Idle { on Start => Busy; }`");
         }
-        _ if is_pattern && starts_clause(cursor, 1 + usize::from(has_payload)) && word != "Otherwise" => {
+        _ if is_pattern && starts_clause(cursor, 1 + usize::from(cursor.is_payload(1))) && word != "Otherwise" => {
             return refuse(&format!("a rule starts with `on`: `on {word} …`"));
         }
         (_, None) if !word.is_empty() && cursor.is_colon(1) => {

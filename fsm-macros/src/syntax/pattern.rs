@@ -6,7 +6,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Pat, PatIdent, Result};
 
 use super::cursor::Cursor;
-use super::fragment::name_of;
+use super::tokens::{holds, name_of, symbol_of};
 
 const NOT_AN_EVENT: &str = "this is a condition, not an event; write `when …`, or `on Event if …`";
 
@@ -45,8 +45,8 @@ impl Pattern {
         }
         refuse_type(cursor, length)?;
         let mut pattern = cursor.rust(length, "a pattern", Pat::parse_multi_with_leading_vert)?;
-        let (tokens, is_irrefutable) = (pattern.to_token_stream(), is_irrefutable(&pattern));
-        Ok(Self { tokens, bindings: bindings(&mut pattern), is_irrefutable })
+        let bindings = bindings(&mut pattern);
+        Ok(Self { tokens: pattern.to_token_stream(), bindings, is_irrefutable: is_irrefutable(&pattern) })
     }
 
     /// The pattern of a parameter, up to its `:` or `,`.
@@ -181,7 +181,7 @@ impl EventPattern {
                     Pat::TupleStruct(payload) => payload.elems.iter().all(is_irrefutable),
                     _ => false,
                 };
-                alternative.has_alternatives = has_bar(payload);
+                alternative.has_alternatives = holds(&payload.clone().into(), |tree| symbol_of(Some(tree)) == '|');
                 if self.alternatives.is_empty() {
                     self.bindings.extend(bindings(&mut pattern));
                 }
@@ -190,14 +190,6 @@ impl EventPattern {
         self.alternatives.push(alternative);
         Ok(())
     }
-}
-
-fn has_bar(group: &Group) -> bool {
-    group.stream().into_iter().any(|tree| match tree {
-        TokenTree::Punct(symbol) => symbol.as_char() == '|',
-        TokenTree::Group(inner) => has_bar(&inner),
-        _ => false,
-    })
 }
 
 /// Reports and skips the `Enum::` of `Enum::Name`, and gives the position of the name.

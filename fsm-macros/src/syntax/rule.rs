@@ -3,24 +3,21 @@
 use proc_macro2::{Delimiter, TokenStream};
 use syn::{Error, Result};
 
-use super::ast::{Attempt, Destination, Effect, Rule, Target, TargetKind, Trigger};
-use super::attributes::Attributes;
+use super::ast::{Attempt, Effect, Rule, Trigger};
+use super::attributes::{self, Attributes};
 use super::cursor::Cursor;
 use super::expression::Until;
-use super::fragment::Fragment;
 use super::guard::Guard;
-use super::options::Clock;
 use super::pattern::{self, EventPattern, Pattern};
-use super::time::Length;
-
-pub const KEYWORDS: [&str; 10] =
-    ["on", "ignore", "defer", "when", "otherwise", "after", "every", "always", "done", "failed"];
+use super::time::{Clock, Length};
+use super::{saving, target};
 
 pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Result<Rule> {
     // A timer may have `#[serde(…)]`, which is checked with the rest of saving.
-    let others = attributes.passed.iter().filter(|attribute| !super::saving::is_serde(attribute));
-    Attributes { passed: others.cloned().collect(), ..Attributes::default() }.only_docs("a rule", cursor.diagnostics);
-    let (start, keyword) = (cursor.position(), cursor.word(0).to_owned());
+    let others = attributes.passed.iter().filter(|attribute| !saving::is_serde(attribute));
+    attributes::only_docs(others, "a rule", cursor.diagnostics);
+    let start = cursor.position();
+    let keyword = cursor.word(0).to_owned();
     let span = cursor.step(1);
     let trigger = match keyword.as_str() {
         "on" => Trigger::On(EventPattern::parse(cursor)?),
@@ -48,7 +45,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Resu
         return Err(Error::new(span, format!("`{keyword}` takes no actions or target; use `on` for those")));
     }
     let is_bare = !acts && guard.is_none() && !matches!(trigger, Trigger::Ignore(_) | Trigger::Defer(_));
-    // Taking this for a missing `;` would give two rules that mean something else.
+    // To read `on Go after 1s => Next` as lacking a `;` would give two rules that mean something else.
     if cursor.word(0) == "after" && (is_bare || cursor.is_punct(2, ";")) {
         return Err(Error::new(
             cursor.span(),
@@ -60,7 +57,8 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, clock: &Clock) -> Resu
 }
 
 fn guard(cursor: &mut Cursor, keyword: &str) -> Result<Option<Guard>> {
-    let (has_if, is_when) = (cursor.word(0) == "if", keyword == "when");
+    let has_if = cursor.word(0) == "if";
+    let is_when = keyword == "when";
     if has_if && keyword == "otherwise" {
         cursor.diagnostics.error(cursor.span(), "`otherwise` takes no guard; write `when …` instead");
     } else if !is_when && cursor.word(0) == "when" && cursor.expression_length(1, Until::default()) > 0 {
@@ -85,7 +83,7 @@ fn attempt(cursor: &mut Cursor) -> Result<Option<Attempt>> {
 
 /// What follows the `else` of a `try`.
 fn failure(cursor: &mut Cursor, clock: &Clock) -> Result<(Pattern, Effect)> {
-    let length = cursor.type_length(|ahead| cursor.word(ahead) == "do" || is_arrow(cursor, ahead));
+    let length = cursor.type_length(|ahead| cursor.word(ahead) == "do" || cursor.is_arrow(ahead));
     // `else Backoff;` would bind the error to that name, and go nowhere.
     let names_state = cursor.word(0).starts_with(char::is_uppercase) && cursor.is_punct(length, ";");
     if length == 0 || names_state {
@@ -94,7 +92,7 @@ fn failure(cursor: &mut Cursor, clock: &Clock) -> Result<(Pattern, Effect)> {
     Ok((Pattern::parse(cursor, length)?, effect(cursor, clock, false)?))
 }
 
-/// If it `may_fail`, an `else` after it may be that of its `try`.
+/// `do actions => target`. If the rule `may_fail`, an `else` after the target may belong to its `try`.
 fn effect(cursor: &mut Cursor, clock: &Clock, may_fail: bool) -> Result<Effect> {
     let mut effect = Effect::default();
     if cursor.eat_word("do").is_some() {
@@ -108,7 +106,7 @@ fn effect(cursor: &mut Cursor, clock: &Clock, may_fail: bool) -> Result<Effect> 
     } else if cursor.eat_punct("=>").is_none() {
         return Ok(effect);
     }
-    effect.target = Some(target(cursor, clock, may_fail)?);
+    effect.target = Some(target::parse(cursor, clock, may_fail)?);
     if let Some(span) = cursor.eat_word("do") {
         cursor.diagnostics.error(span, "actions come before the target: `do … => Target`");
         effect.actions.extend(cursor.actions()?);
@@ -130,87 +128,4 @@ fn refuse_late_clause(cursor: &Cursor) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Error::new(cursor.span(), message))
-}
-
-fn is_arrow(cursor: &Cursor, ahead: usize) -> bool {
-    cursor.is_punct(ahead, "=>") || cursor.is_punct(ahead, "->")
-}
-
-fn target(cursor: &mut Cursor, clock: &Clock, may_fail: bool) -> Result<Target> {
-    let mut moves = cursor.eat_word("move");
-    let reenter = cursor.eat_word("reenter");
-    moves = moves.or_else(|| cursor.eat_word("move"));
-    let span = cursor.span();
-    let kind = if cursor.eat_word("revert").is_some() {
-        TargetKind::Revert
-    } else if matches!(cursor.word(0), "deep" | "history") && !cursor.word(1).is_empty() {
-        let is_deep = cursor.eat_word("deep").is_some();
-        cursor.eat_word("history").ok_or_else(|| cursor.expected("`history`"))?;
-        TargetKind::History { is_deep, of: destination(cursor)? }
-    } else {
-        TargetKind::States(destinations(cursor)?)
-    };
-    let mut fallback = Vec::new();
-    if !matches!(kind, TargetKind::States(_)) && cursor.word(0) == "else" && !(may_fail && is_failure_clause(cursor)) {
-        cursor.skip(1);
-        fallback = destinations(cursor)?;
-    }
-    let over = cursor.eat_word("over").map(|_| Length::parse(cursor, Until::default(), clock)).transpose()?;
-    Ok(Target { span, reenter, moves, kind, fallback, over })
-}
-
-/// Whether the `else` at the cursor belongs to `try`: its pattern is followed by actions or a target.
-fn is_failure_clause(cursor: &Cursor) -> bool {
-    let after = 2 + usize::from(cursor.is_group(2, Delimiter::Parenthesis) || cursor.is_group(2, Delimiter::Brace));
-    matches!(cursor.word(1), "_" | "mut" | "ref") || cursor.word(after) == "do" || is_arrow(cursor, after)
-}
-
-fn destinations(cursor: &mut Cursor) -> Result<Vec<Destination>> {
-    let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(vec![destination(cursor)?]) };
-    let destinations = cursor.inside(&group).separated(destination)?;
-    if destinations.is_empty() {
-        Err(Error::new(group.span(), "expected states in these parentheses"))
-    } else {
-        Ok(destinations)
-    }
-}
-
-fn destination(cursor: &mut Cursor) -> Result<Destination> {
-    if cursor.is_group(0, Delimiter::Brace) {
-        return Err(Error::new(
-            cursor.span(),
-            "a target is a state's name; actions go before it: `do { … } => Target`",
-        ));
-    }
-    let is_call = cursor.is_punct(1, ".") || cursor.is_punct(1, "!") || cursor.is_group(1, Delimiter::Parenthesis);
-    let fix = match cursor.word(0) {
-        "if" | "match" => Some("write a rule for each case, with its own guard"),
-        "self" | "Self" | "_" => Some("to stay in this state, leave out `=>`"),
-        word if is_call && word.starts_with(char::is_lowercase) => {
-            Some("to run an action, write `do` in place of `=>`")
-        }
-        _ => None,
-    };
-    if let Some(fix) = fix.filter(|_| !cursor.is_punct(1, "::")) {
-        return Err(Error::new(cursor.span(), format!("a target is a state's name; {fix}")));
-    }
-    pattern::skip_enum_name(cursor, "state");
-    let name = cursor.name("a target state")?;
-    if cursor.is_group(0, Delimiter::Parenthesis) {
-        return Err(Error::new(cursor.span(), format!("fields are supplied by name: `{name} {{ field: value }}`")));
-    }
-    let Some(group) = cursor.eat_group(Delimiter::Brace) else { return Ok(Destination { name, values: Vec::new() }) };
-    let values = cursor.inside(&group).separated(|cursor| {
-        let field = cursor.name("a field")?;
-        let value = if cursor.eat_punct(":").is_some() {
-            cursor.expression(Until::default(), "the field's value")?
-        } else if cursor.is_empty() || cursor.is_punct(0, ",") {
-            Fragment::new(vec![field.clone().into()])?
-        } else {
-            let error = cursor.expected("`:` and the field's value");
-            return Err(Error::new(error.span(), format!("{error}; actions go before the target, after `do`")));
-        };
-        Ok((field, value))
-    })?;
-    Ok(Destination { name, values })
 }

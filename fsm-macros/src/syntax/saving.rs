@@ -66,7 +66,8 @@ pub fn without_default(attribute: &Attribute) -> Attribute {
     let Ok(items) = attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated) else {
         return attribute.clone();
     };
-    let (path, others) = (attribute.path(), items.iter().filter(|item| !item.path().is_ident("default")));
+    let path = attribute.path();
+    let others = items.iter().filter(|item| !item.path().is_ident("default"));
     syn::parse_quote!(#[#path(#(#others),*)])
 }
 

@@ -3,9 +3,9 @@
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenTree};
 use syn::{Error, Result};
 
-use super::cursor::is_keyword;
 use super::depth;
-use super::fragment::name_of;
+use super::keywords::is_keyword;
+use super::tokens::{holds, is_group, is_punct, name_of};
 use crate::limits;
 
 #[derive(Clone, Default)]
@@ -20,7 +20,7 @@ pub struct Facts {
     pub may_diverge: bool,
     /// An `.await` that is its own, and not that of an async block, closure or function in it.
     pub awaits: Option<Span>,
-    /// Likewise a `?`.
+    /// A `?` that is its own, and not that of an async block, closure, function or macro in it.
     pub question_mark: Option<Span>,
     /// An `in(…)`, which is not Rust.
     pub state_test: Option<Span>,
@@ -28,6 +28,8 @@ pub struct Facts {
     pub self_member: Option<Box<(Ident, Ident)>>,
     /// A method whose name says that it takes an item out of a queue.
     pub taking_call: Option<Ident>,
+    /// Whether it holds one of the invisible groups that `macro_rules!` puts around its arguments.
+    pub has_metavariable: bool,
 }
 
 /// A name that may be a variable or a function, or a `raise!`.
@@ -45,7 +47,7 @@ pub struct Mention {
 pub enum Usage {
     Value,
     Call(Group),
-    /// With the event.
+    /// `raise!(Event)`, with the name of the event.
     Raise(Ident),
     /// In a format string.
     Formatted,
@@ -58,7 +60,7 @@ pub enum Usage {
 pub enum Frequency {
     Once,
     AtMostOnce,
-    /// And in any order with its neighbours of this frequency.
+    /// Any number of times, and in any order with its neighbours of this frequency.
     Any,
 }
 
@@ -88,9 +90,9 @@ impl Facts {
         let place =
             Place { depth: 0, frequency: Frequency::Once, is_enclosed: false, in_macro: false, is_unclear: false };
         scanner.statements(trees, place)?;
-        // What is written in that macro runs wherever the macro is called.
+        // The body of a `macro_rules!` runs wherever, and as often as, it is called.
         if scanner.defines_macro {
-            scanner.loosen(0, Frequency::Any);
+            scanner.forget_order(0);
         }
         Ok(scanner.facts)
     }
@@ -111,7 +113,7 @@ impl Scanner {
     fn statement(&mut self, trees: &[TokenTree], mut place: Place) -> Result<()> {
         let first_mention = self.facts.mentions.len();
         let mut has_for = false;
-        let mut assigns_late = false;
+        let mut left_may_raise = false;
         let mut index = 0;
         while index < trees.len() {
             let (before, rest) = trees.split_at(index);
@@ -132,9 +134,11 @@ impl Scanner {
                     if symbol.as_char() == '?' {
                         self.question_mark(symbol.span(), place);
                     } else if symbol.as_char() == '|' && !ends_operand(before) {
-                        (place.frequency, place.is_enclosed) = (Frequency::Any, true);
+                        // A closure starts here.
+                        place.frequency = Frequency::Any;
+                        place.is_enclosed = true;
                     } else if is_assignment(before, rest) {
-                        assigns_late |= self.may_raise_in(before, first_mention);
+                        left_may_raise |= self.may_raise_in(before, first_mention);
                     }
                     1
                 }
@@ -156,8 +160,8 @@ impl Scanner {
             };
         }
         // The right side of an assignment runs before the left.
-        if assigns_late {
-            self.loosen(first_mention, Frequency::Any);
+        if left_may_raise {
+            self.forget_order(first_mention);
         }
         Ok(())
     }
@@ -166,11 +170,12 @@ impl Scanner {
     fn may_raise_in(&self, left: &[TokenTree], first_mention: usize) -> bool {
         let is_pattern = left.iter().any(|tree| matches!(tree, TokenTree::Ident(word) if word == "let"));
         let calls = self.facts.mentions[first_mention..].iter().any(|own| !matches!(own.usage, Usage::Value));
-        !is_pattern && (calls || left.iter().any(holds_block))
+        !is_pattern && (calls || left.iter().any(|tree| holds(tree, |inner| is_group(inner, Delimiter::Brace))))
     }
 
     fn group(&mut self, group: &Group, place: Place) -> Result<()> {
         depth::refuse(group.span_open(), place.depth, limits::FRAGMENT_NESTING)?;
+        self.facts.has_metavariable |= group.delimiter() == Delimiter::None;
         self.statements(&Vec::from_iter(group.stream()), Place { depth: place.depth + 1, ..place })
     }
 
@@ -206,8 +211,8 @@ impl Scanner {
         }
         let arguments = arguments_of(rest);
         self.facts.may_diverge |= arguments.is_some() && !name.starts_with(char::is_uppercase);
-        let is_path = ends_with(before, "::") || starts_with(&rest[1..], "::");
-        let is_label = starts_with(&rest[1..], ":") || ends_with(before, "'");
+        let is_path = ends_with(before, "::") || is_punct(rest, 1, "::");
+        let is_label = is_punct(rest, 1, ":") || ends_with(before, "'");
         if is_path || is_label && !place.in_macro {
             return Ok(1);
         }
@@ -235,10 +240,10 @@ impl Scanner {
                 self.facts.may_diverge |= name == "loop";
                 place.frequency = Frequency::Any;
             }
-            ("fn", [TokenTree::Ident(_), ..]) => (place.is_enclosed, place.is_unclear) = (true, true),
+            ("fn", [TokenTree::Ident(_), ..]) => *place = Place { is_enclosed: true, is_unclear: true, ..*place },
             ("macro_rules", _) => {
                 self.defines_macro = true;
-                (place.is_enclosed, place.in_macro) = (true, true);
+                *place = Place { is_enclosed: true, in_macro: true, ..*place };
             }
             ("async", [TokenTree::Group(block), ..]) => return self.async_block(block, *place).map(|()| 2),
             ("async", [TokenTree::Ident(word), TokenTree::Group(block), ..]) if word == "move" => {
@@ -289,8 +294,9 @@ impl Scanner {
     fn format_string(&mut self, text: &str, span: Span) {
         for placeholder in text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)) {
             for name in placeholder.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
-                let (name, usage) = (name.to_owned(), Usage::Formatted);
-                self.push(Mention { name, span, position: self.identifiers, usage, frequency: Frequency::Any });
+                let name = name.to_owned();
+                let position = self.identifiers;
+                self.push(Mention { name, span, position, usage: Usage::Formatted, frequency: Frequency::Any });
             }
         }
     }
@@ -302,9 +308,9 @@ impl Scanner {
         self.facts.mentions.push(mention);
     }
 
-    fn loosen(&mut self, first_mention: usize, frequency: Frequency) {
+    fn forget_order(&mut self, first_mention: usize) {
         for mention in &mut self.facts.mentions[first_mention..] {
-            mention.frequency = mention.frequency.max(frequency);
+            mention.frequency = Frequency::Any;
         }
     }
 }
@@ -320,15 +326,11 @@ fn ends_statement(tree: &TokenTree, next: &TokenTree) -> bool {
         (TokenTree::Punct(symbol), _) => symbol.as_char() == ';',
         // No expression goes on with a name after a block, except with these.
         (TokenTree::Group(block), TokenTree::Ident(word)) => {
-            block.delimiter() == Delimiter::Brace && !["else", "as", "in", "where"].iter().any(|joint| word == joint)
+            block.delimiter() == Delimiter::Brace
+                && !["else", "as", "in", "where"].iter().any(|keyword| word == keyword)
         }
         _ => false,
     }
-}
-
-fn holds_block(tree: &TokenTree) -> bool {
-    let TokenTree::Group(group) = tree else { return false };
-    group.delimiter() == Delimiter::Brace || group.stream().into_iter().any(|inner| holds_block(&inner))
 }
 
 /// The arguments, if `trees` starts with `name!(…)`.
@@ -354,7 +356,7 @@ fn arguments_of(trees: &[TokenTree]) -> Option<&Group> {
 fn raised_event(raise: &Ident, arguments: &Group) -> Result<Ident> {
     let trees: Vec<TokenTree> = arguments.stream().into_iter().take(4).collect();
     match trees.as_slice() {
-        [prefix, _, _, TokenTree::Ident(event)] if starts_with(&trees[1..], "::") => {
+        [prefix, _, _, TokenTree::Ident(event)] if is_punct(&trees, 1, "::") => {
             Err(Error::new(prefix.span(), format!("write the event without its enum: `raise!({event})`")))
         }
         [TokenTree::Ident(event), ..] => Ok(event.clone()),
@@ -381,7 +383,7 @@ fn ends_operand(before: &[TokenTree]) -> bool {
     match before {
         [] => false,
         [earlier @ .., TokenTree::Ident(word)] => !is_keyword(&word.to_string()) && !ends_with(earlier, "'"),
-        // The first half of a `||` has been judged already.
+        // The second `|` of a `||` opens nothing: the first has opened the closure, if there is one.
         [.., TokenTree::Punct(symbol)] => "?|".contains(symbol.as_char()),
         [earlier @ .., _] => !ends_with(earlier, "#"),
     }
@@ -390,18 +392,9 @@ fn ends_operand(before: &[TokenTree]) -> bool {
 /// Whether `rest` starts with the `=` of an assignment, or of a `let`.
 fn is_assignment(before: &[TokenTree], rest: &[TokenTree]) -> bool {
     let is_comparison = ["=", "!", "<", ">"].iter().any(|half| ends_with(before, half));
-    starts_with(rest, "=") && !is_comparison && !starts_with(rest, "==") && !starts_with(rest, "=>")
-}
-
-fn starts_with(trees: &[TokenTree], symbol: &str) -> bool {
-    symbol.chars().enumerate().all(|(index, wanted)| match trees.get(index) {
-        Some(TokenTree::Punct(punct)) => {
-            punct.as_char() == wanted && (index + 1 == symbol.len() || punct.spacing() == Spacing::Joint)
-        }
-        _ => false,
-    })
+    is_punct(rest, 0, "=") && !is_comparison && !is_punct(rest, 0, "==") && !is_punct(rest, 0, "=>")
 }
 
 fn ends_with(trees: &[TokenTree], symbol: &str) -> bool {
-    trees.len().checked_sub(symbol.len()).is_some_and(|start| starts_with(&trees[start..], symbol))
+    trees.len() >= symbol.len() && is_punct(trees, trees.len() - symbol.len(), symbol)
 }

@@ -1,24 +1,17 @@
 //! The body of a machine, and the states in it.
 
 use proc_macro2::{Delimiter, Ident, Span};
-use syn::parse::Parse;
-use syn::{Error, Result, Type};
+use syn::{Error, Result};
 
 use super::ast::{Assert, Claim, Definitions, Field, Header, Hook, Machine, Outer, State, Use, Validate};
 use super::attributes::Attributes;
 use super::cursor::Cursor;
+use super::definitions::{callee, parameters};
 use super::fragment::Fragment;
 use super::guard::Guard;
-use super::options::Clock;
-use super::pattern::Pattern;
-use super::{events, mistakes, rule};
+use super::time::Clock;
+use super::{events, keywords, mistakes, rule};
 use crate::{diagnostics, limits};
-
-#[rustfmt::skip]
-pub const KEYWORDS: [&str; 13] = [
-    "state", "initial", "parallel", "final", "use", "enter", "exit", "update", "blend",
-    "events", "validate", "changed", "assert",
-];
 
 const MODIFIERS: [&str; 3] = ["initial", "parallel", "final"];
 
@@ -38,8 +31,7 @@ pub fn machine(header: Header, body: Cursor) -> Result<Machine> {
         }
         root.children.push(State::new(Attributes::default(), Ident::new("Missing", Span::mixed_site())));
     }
-    let outer = reader.outer;
-    Ok(Machine { header, outer, root })
+    Ok(Machine { outer: reader.outer, header, root })
 }
 
 impl State {
@@ -83,9 +75,10 @@ impl Reader<'_> {
     }
 
     fn item(&mut self, cursor: &mut Cursor, attributes: Attributes, state: &mut State, depth: usize) -> Result<()> {
-        let (word, span) = (cursor.word(0).to_owned(), cursor.span());
+        let word = cursor.word(0).to_owned();
+        let span = cursor.span();
         match word.as_str() {
-            "on" if mistakes::is_hook_after_on(cursor) => self.mistaken_item(cursor, attributes, state, depth),
+            "on" if mistakes::is_hook_after_on(cursor) => self.mistaken(cursor, attributes, state, depth),
             "state" | "initial" | "parallel" | "final" => self.state(cursor, attributes, state, depth),
             "use" => {
                 state.uses.push(nested(cursor, attributes)?);
@@ -102,15 +95,15 @@ impl Reader<'_> {
                 }
                 self.outer_item(cursor, attributes, &word)
             }
-            word if Definitions::KEYWORDS.contains(&word) => state.definitions.parse_item(cursor, attributes),
-            word if rule::KEYWORDS.contains(&word) => {
+            word if keywords::DEFINITION.contains(&word) => state.definitions.parse_item(cursor, attributes),
+            word if keywords::RULE.contains(&word) => {
                 self.rules += 1;
                 self.check_size(self.rules, limits::RULES, "rules", span);
                 state.rules.push(rule::parse(cursor, attributes, self.clock)?);
                 Ok(())
             }
             _ if cursor.is_empty() => Err(cursor.expected("an item")),
-            _ => self.mistaken_item(cursor, attributes, state, depth),
+            _ => self.mistaken(cursor, attributes, state, depth),
         }
     }
 
@@ -122,7 +115,8 @@ impl Reader<'_> {
     }
 
     fn outer_item(&mut self, cursor: &mut Cursor, attributes: Attributes, word: &str) -> Result<()> {
-        let (span, diagnostics) = (cursor.span(), cursor.diagnostics);
+        let span = cursor.span();
+        let diagnostics = cursor.diagnostics;
         match word {
             "events" => {
                 let events = events::parse(cursor, attributes)?;
@@ -136,8 +130,7 @@ impl Reader<'_> {
             }
             "changed" => set(&mut self.outer.changed, hook(cursor, &attributes, &["from", "to"])?, word, cursor),
             "validate" => {
-                attributes.only_docs("`validate`", diagnostics);
-                attributes.no_levels(span, "`validate`", diagnostics);
+                attributes.nothing_but_docs(span, "`validate`", diagnostics);
                 let parameters = parameters(cursor, &["from", "to"])?;
                 cursor.punct("=", "`=` and a condition")?;
                 let validate = Validate { span, parameters, guard: Guard::parse(cursor, false)? };
@@ -147,8 +140,7 @@ impl Reader<'_> {
                 cursor.end_item()
             }
             _ => {
-                attributes.only_docs("`assert`", diagnostics);
-                attributes.no_levels(span, "`assert`", diagnostics);
+                attributes.nothing_but_docs(span, "`assert`", diagnostics);
                 cursor.skip(1);
                 let claim = if cursor.eat_word("never").is_some() {
                     Claim::Never(Guard::parse(cursor, false)?)
@@ -164,13 +156,7 @@ impl Reader<'_> {
     }
 
     /// Reports an item that starts wrongly, and reads it as what was meant if that is plain.
-    fn mistaken_item(
-        &mut self,
-        cursor: &mut Cursor,
-        attributes: Attributes,
-        state: &mut State,
-        depth: usize,
-    ) -> Result<()> {
+    fn mistaken(&mut self, cursor: &mut Cursor, attributes: Attributes, state: &mut State, depth: usize) -> Result<()> {
         if mistakes::is_bare_state(cursor) {
             return self.state(cursor, attributes, state, depth);
         }
@@ -265,9 +251,8 @@ fn set(place: &mut Option<Hook>, hook: Hook, keyword: &str, cursor: &Cursor) -> 
 }
 
 fn hook(cursor: &mut Cursor, attributes: &Attributes, offered: &[&str]) -> Result<Hook> {
-    attributes.only_docs("a hook", cursor.diagnostics);
     let span = cursor.span();
-    attributes.no_levels(span, "a hook", cursor.diagnostics);
+    attributes.nothing_but_docs(span, "a hook", cursor.diagnostics);
     let parameters = parameters(cursor, offered)?;
     if let Some(span) = cursor.eat_word("do").or_else(|| cursor.eat_punct("=>")).or_else(|| cursor.eat_colon()) {
         cursor.diagnostics.error(span, "a hook is followed directly by its block or actions; remove this");
@@ -282,47 +267,12 @@ fn hook(cursor: &mut Cursor, attributes: &Attributes, offered: &[&str]) -> Resul
     cursor.end_item().map(|()| Hook { span, parameters, actions })
 }
 
-/// Takes a keyword and the patterns that name the first few of the values `offered`.
-pub fn parameters(cursor: &mut Cursor, offered: &[&str]) -> Result<Vec<Pattern>> {
-    let keyword = cursor.word(0).to_owned();
-    cursor.skip(1);
-    let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(Vec::new()) };
-    let usage = if offered.is_empty() { keyword.clone() } else { format!("{keyword}({})", offered.join(", ")) };
-    let mut parameters = cursor.inside(&group).separated(|cursor| {
-        let mut pattern = Pattern::parse_parameter(cursor)?;
-        if cursor.eat_punct(":").is_some() {
-            let ty = cursor.type_before_comma()?;
-            pattern.tokens.extend(quote::quote!(: #ty));
-        }
-        Ok(pattern)
-    })?;
-    if parameters.len() > offered.len() {
-        cursor
-            .diagnostics
-            .error(group.span(), format!("write this as `{usage}`; the context and fields are already in scope"));
-        parameters.truncate(offered.len());
-    }
-    Ok(parameters)
-}
-
 fn nested(cursor: &mut Cursor, attributes: Attributes) -> Result<Use> {
     cursor.skip(1);
-    let unnamed = |error: Error| Error::new(error.span(), "name what this state runs, as in `use hunt: Hunt;`");
-    let name = cursor.name("a name").map_err(unnamed)?;
-    if cursor.eat_colon().is_none() {
-        return Err(unnamed(Error::new(name.span(), "")));
-    }
+    let unnamed = |span| Error::new(span, "name what this state runs, as in `use hunt: Hunt;`");
+    let name = cursor.name("a name").map_err(|error| unnamed(error.span()))?;
+    cursor.eat_colon().ok_or_else(|| unnamed(name.span()))?;
     attributes.no_levels(name.span(), "a `use`", cursor.diagnostics);
     let (ty, arguments) = callee(cursor)?;
     Ok(Use { field: Field { attributes, name, ty, start: None }, arguments })
-}
-
-/// The `Type` or `Type(arguments)` after `use`.
-pub fn callee(cursor: &mut Cursor) -> Result<(Type, Option<Fragment>)> {
-    let length =
-        cursor.type_length(|ahead| cursor.is_group(ahead, Delimiter::Parenthesis) || cursor.is_punct(ahead, ","));
-    let ty = cursor.rust(length, "a tree or machine", Type::parse)?;
-    let arguments =
-        cursor.eat_group(Delimiter::Parenthesis).map(|group| Fragment::new(group.stream().into_iter().collect()));
-    Ok((ty, arguments.transpose()?))
 }

@@ -4,43 +4,13 @@ use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenTree};
 use quote::ToTokens;
 use syn::Expr;
 
-use super::ast::Rule;
-use super::cursor::is_keyword;
+use super::keywords::is_keyword;
 
-/// The text is the same on every compiler, unlike a token stream's `Display`; snapshots use it as a key.
+/// Prints `trees`. The text is the same on every compiler, unlike a token stream's `Display`; snapshots use it as a key.
 pub fn text_of(trees: impl IntoIterator<Item = TokenTree>) -> String {
     let mut text = String::new();
     write(&mut text, &trees.into_iter().collect::<Vec<_>>());
     text
-}
-
-impl Rule {
-    /// Its keyword, then its pattern, time or name. Written as one, `after *n` would read as a product.
-    pub fn trigger_text(&self) -> String {
-        let mut trees = self.head.clone().into_iter();
-        let keyword = text_of(trees.next());
-        format!("{keyword} {}", text_of(trees)).trim_end().to_owned()
-    }
-}
-
-/// Every identifier and lifetime in `tokens`, at any depth.
-pub fn words_of(tokens: proc_macro2::TokenStream) -> Vec<String> {
-    let mut words = Vec::new();
-    let mut is_lifetime = false;
-    let mut pending = vec![tokens.into_iter()];
-    while let Some(trees) = pending.last_mut() {
-        let Some(tree) = trees.next() else {
-            pending.pop();
-            continue;
-        };
-        match &tree {
-            TokenTree::Ident(ident) => words.push(if is_lifetime { format!("'{ident}") } else { ident.to_string() }),
-            TokenTree::Group(group) => pending.push(group.stream().into_iter()),
-            _ => {}
-        }
-        is_lifetime = matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\'');
-    }
-    words
 }
 
 fn write(text: &mut String, trees: &[TokenTree]) {
@@ -191,7 +161,7 @@ impl Precedence {
         }
     }
 
-    /// That of the outermost operator, if there is one.
+    /// The precedence of the outermost operator, if there is one.
     fn of(expression: &Expr) -> Option<Self> {
         match expression {
             Expr::Group(group) => Self::of(&group.expr),

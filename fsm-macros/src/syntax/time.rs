@@ -1,12 +1,13 @@
-//! Lengths of time: `400ms`, or an expression.
+//! The clock, and lengths of time: `400ms`, or an expression.
 
-use proc_macro2::{Span, TokenTree};
-use syn::{Error, Lit, Result};
+use proc_macro2::{Ident, Span, TokenTree};
+use syn::{Error, Lit, Path, Result};
 
 use super::cursor::Cursor;
 use super::expression::Until;
 use super::fragment::Fragment;
-use super::options::Clock;
+use super::tokens::symbol_of;
+use crate::diagnostics::Diagnostics;
 
 const SECOND: u64 = 1_000_000_000;
 const UNITS: [(&str, u64); 5] =
@@ -14,6 +15,61 @@ const UNITS: [(&str, u64); 5] =
 const UNIT_NAMES: &str = "`us`, `ms`, `s`, `min` or `h`";
 /// Where the runtime's timers saturate.
 const LONGEST_NANOS: f64 = 4.6e18;
+
+/// The type of `dt`.
+#[derive(Clone, Default)]
+pub enum Clock {
+    #[default]
+    Duration,
+    Seconds(Ident),
+    Ticks {
+        ty: Ident,
+        nanos: Option<u64>,
+    },
+}
+
+impl Clock {
+    /// Reads the `time` and `tick` options.
+    pub fn new(time: Option<&Path>, tick: Option<&Lit>, diagnostics: &Diagnostics) -> Self {
+        let nanos = tick.map(|tick| {
+            let nanos = literal_nanos(tick).and_then(Result::ok).filter(|&nanos| nanos > 0);
+            nanos.unwrap_or_else(|| {
+                diagnostics.error(tick.span(), "a tick is a time above zero, as in `tick = 1ms`");
+                1
+            })
+        });
+        let ty = time.and_then(|path| path.segments.last()).map(|segment| segment.ident.clone());
+        let clock = match ty {
+            Some(ty) if ty == "u32" || ty == "u64" => return Self::Ticks { ty, nanos },
+            Some(ty) if ty == "f32" || ty == "f64" => Self::Seconds(ty),
+            Some(ty) if ty == "Duration" && !time.is_none_or(is_standard) => {
+                let message = "`time` takes only the `Duration` of `core`; convert to that, or count ticks";
+                diagnostics.error_over(time, message);
+                Self::Duration
+            }
+            Some(ty) if ty != "Duration" => {
+                diagnostics.error(ty.span(), "`time` must be `Duration`, `f32`, `f64`, `u32` or `u64`");
+                let is_integer = ty.to_string().starts_with(['u', 'i']);
+                let ticks = Self::Ticks { ty: Ident::new("u64", ty.span()), nanos: nanos.or(Some(1)) };
+                return if is_integer { ticks } else { Self::Duration };
+            }
+            _ => Self::Duration,
+        };
+        if let Some(tick) = tick.filter(|_| !diagnostics.was_skipped("#time")) {
+            diagnostics.error(tick.span(), "`tick` needs an integer clock; add `time = u32` or `time = u64`");
+        }
+        clock
+    }
+}
+
+/// Whether a path to `Duration` can only mean the standard one.
+fn is_standard(path: &Path) -> bool {
+    let words: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    matches!(
+        words.join("::").as_str(),
+        "Duration" | "time::Duration" | "core::time::Duration" | "std::time::Duration" | "tokio::time::Duration"
+    )
+}
 
 pub enum Length {
     /// A literal, in the machine's unit: nanoseconds or ticks.
@@ -34,7 +90,8 @@ impl Length {
                 "a time with a unit stands alone; in an expression use Rust, as in `Duration::from_millis(500)`",
             ));
         };
-        let (literal, span) = (Lit::new(literal.clone()), literal.span());
+        let span = literal.span();
+        let literal = Lit::new(literal.clone());
         let is_bare = !is_unit(cursor.word(0)) && !is_spelt_unit(cursor.word(0));
         let units = match (literal_nanos(&literal), &literal, clock) {
             (Some(Ok(_)), _, Clock::Ticks { ty, nanos: None }) => {
@@ -46,7 +103,7 @@ impl Length {
             }
             (Some(nanos), ..) => nanos.and_then(|nanos| in_units(nanos, clock, span)),
             (None, Lit::Int(ticks), Clock::Ticks { .. }) if is_bare => ticks.base10_parse(),
-            // The checks need to know a zero. Any other is rounded by Rust, as `dt` is.
+            // The checks must recognise a zero. Any other float stays an expression, so that it rounds as `dt` does.
             (None, Lit::Float(zero), Clock::Seconds(_)) if is_bare && zero.base10_digits().parse() == Ok(0.0) => Ok(0),
             (None, Lit::Float(_), Clock::Seconds(_)) if is_bare => {
                 return Ok(Self::Expression(fragment));
@@ -82,7 +139,7 @@ impl Length {
 }
 
 /// The length of a number with a unit. `None` if it has no suffix, or the suffix of a Rust type.
-pub fn literal_nanos(literal: &Lit) -> Option<Result<u64>> {
+fn literal_nanos(literal: &Lit) -> Option<Result<u64>> {
     let digits = match literal {
         Lit::Int(number) => number.base10_digits(),
         Lit::Float(number) => number.base10_digits(),
@@ -113,8 +170,7 @@ fn in_units(nanos: u64, clock: &Clock, span: Span) -> Result<u64> {
 
 /// A literal with a unit among some Rust. A macro's arguments are its own affair.
 fn find_unit(trees: impl IntoIterator<Item = TokenTree>) -> Option<Span> {
-    let is_bang = |tree: &TokenTree| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == '!');
-    trees.into_iter().take_while(|tree| !is_bang(tree)).find_map(|tree| match tree {
+    trees.into_iter().take_while(|tree| symbol_of(Some(tree)) != '!').find_map(|tree| match tree {
         TokenTree::Literal(literal) => is_unit(Lit::new(literal.clone()).suffix()).then(|| literal.span()),
         TokenTree::Group(group) => find_unit(group.stream()),
         _ => None,

@@ -3,16 +3,16 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 use syn::{Error, Lit, Result, Type};
 
-use super::ast::{Definitions, Header};
-use super::attributes::Attributes;
+use super::attributes::{self, Attributes};
 use super::cursor::Cursor;
+use super::definitions::{self, Definitions};
 use super::expression::Until;
 use super::fragment::Fragment;
 use super::guard::Guard;
-use super::options::Clock;
+use super::header::Header;
+use super::keywords;
 use super::pattern::Pattern;
-use super::time::Length;
-use super::{rule, state};
+use super::time::{Clock, Length};
 use crate::{diagnostics, limits};
 
 const LEAVES: [&str; 5] = ["check", "do", "run", "wait", "use"];
@@ -122,14 +122,15 @@ impl Reader<'_> {
     }
 
     fn item(&mut self, cursor: &mut Cursor, attributes: Attributes, parent: &mut Node, depth: usize) -> Result<()> {
-        let (word, start) = (cursor.word(0).to_owned(), cursor.position());
-        if Definitions::KEYWORDS.contains(&word.as_str()) {
+        let word = cursor.word(0).to_owned();
+        let start = cursor.position();
+        if keywords::DEFINITION.contains(&word.as_str()) {
             return parent.definitions.parse_item(cursor, attributes);
         }
         if !is_node_keyword(&word) {
             return Err(unknown_item(cursor));
         }
-        attributes.only_docs("a node", cursor.diagnostics);
+        attributes::only_docs(&attributes.passed, "a node", cursor.diagnostics);
         self.nodes += 1;
         if self.nodes > limits::NODES || depth == limits::NESTING {
             let limit = match depth {
@@ -156,7 +157,7 @@ impl Reader<'_> {
 
     fn leaf(&self, cursor: &mut Cursor, word: &str) -> Result<Kind> {
         if word == "run" {
-            let dt = state::parameters(cursor, &["dt"])?.pop();
+            let dt = definitions::parameters(cursor, &["dt"])?.pop();
             let status = cursor.expression(Until::default(), "an expression that gives a `Status`")?;
             return Ok(Kind::Run { dt, status, halt: Vec::new() });
         }
@@ -168,18 +169,17 @@ impl Reader<'_> {
             _ if cursor.is_colon(1) => {
                 return Err(Error::new(cursor.span(), "in a tree, `use` takes no name: `use Other;`"));
             }
-            _ => state::callee(cursor).map(|(ty, arguments)| Kind::Use { ty: Box::new(ty), arguments })?,
+            _ => definitions::callee(cursor).map(|(ty, arguments)| Kind::Use { ty: Box::new(ty), arguments })?,
         })
     }
 
     fn branch(&self, cursor: &mut Cursor, word: &str) -> Result<Kind> {
         cursor.skip(1);
-        let series = |until, is_sticky| Kind::Series { until, is_sticky };
         let is_bare = cursor.is_group(0, Delimiter::Brace) && !cursor.is_group(1, Delimiter::Brace);
         Ok(match word {
-            "selector" => series(Ending::Success, false),
-            "sequence" => series(Ending::Failure, false),
-            "sticky" => series(either(cursor, "selector", "sequence")?, true),
+            "selector" => Kind::Series { until: Ending::Success, is_sticky: false },
+            "sequence" => Kind::Series { until: Ending::Failure, is_sticky: false },
+            "sticky" => Kind::Series { until: either(cursor, "selector", "sequence")?, is_sticky: true },
             "parallel" => Kind::Parallel { until: either(cursor, "any", "all")? },
             "invert" => Kind::Invert,
             "succeed" => Kind::Succeed,
@@ -229,7 +229,7 @@ fn end_node(cursor: &mut Cursor, start: usize) -> Result<()> {
     }
 }
 
-/// Skips what is left of an item that has a mistake. `start` is where the item began.
+/// Skips the faulty item at `start`, but stops early after a block that another node follows.
 fn recover(cursor: &mut Cursor, start: usize) {
     cursor.recover(start);
     let end = cursor.position();
@@ -246,12 +246,12 @@ fn is_node_keyword(word: &str) -> bool {
 
 fn unknown_item(cursor: &Cursor) -> Error {
     let word = cursor.word(0);
-    let keywords = LEAVES.into_iter().chain(BRANCHES).chain(Definitions::KEYWORDS);
+    let keywords = LEAVES.into_iter().chain(BRANCHES).chain(keywords::DEFINITION);
     let is_expression = [".", "::", "!"].iter().any(|symbol| cursor.is_punct(1, symbol));
     let message = match (word, diagnostics::closest(word, keywords)) {
         ("halt", _) => "`halt` is part of a `run`, with no `;` before it: `run(dt) … halt …;`".to_owned(),
         ("if", _) => "a tree has no `if`; write `sequence { check …; … }` or `while … { … }`".to_owned(),
-        _ if !is_expression && (state::KEYWORDS.contains(&word) || rule::KEYWORDS.contains(&word)) => {
+        _ if !is_expression && (keywords::STATE.contains(&word) || keywords::RULE.contains(&word)) => {
             format!("`{word}` belongs in a machine, and this is a tree; a tree runs a machine with `use`")
         }
         (_, Some(meant)) if word.len() > 1 && !is_expression => {
