@@ -60,37 +60,37 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+mod core;
+
 pub mod chart;
 #[cfg(feature = "alloc")]
 pub mod coverage;
 #[cfg(feature = "alloc")]
 mod crowd;
 pub mod debug;
-pub mod hooks;
-mod machine;
-mod names;
-mod outcome;
 mod runner;
+#[doc(hidden)]
+mod saving;
 #[cfg(feature = "alloc")]
 mod scheduler;
-mod time;
-mod typed;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+mod snapshot;
 
 #[doc(hidden)]
-#[path = "private/mod.rs"]
+#[path = "private.rs"]
 pub mod __private;
 
-pub use chart::Charted;
-#[cfg(feature = "alloc")]
-pub use crowd::{Agent, AgentId, Crowd};
 #[doc = include_str!("macro.md")]
 pub use fsm_macros::fsm;
-pub use hooks::Hooks;
-pub use machine::{Machine, Run, RunAsync, SendResult};
-pub use names::{Named, NoGroup, Node, StateSet, UnknownState};
-pub use outcome::{Outcome, Reason, Rejected, Request, Status};
-pub use runner::Runner;
+
+pub use self::chart::Charted;
+pub use self::core::{
+    Hooks, Machine, Named, NoGroup, Node, Outcome, Reason, Refused, Rejected, Request, Run, RunAsync, SendResult,
+    StateSet, Status, Time, UnknownState, hooks,
+};
 #[cfg(feature = "alloc")]
-pub use scheduler::{Handle, Scheduler};
-pub use time::Time;
-pub use typed::Refused;
+pub use self::crowd::{Agent, AgentId, Crowd};
+pub use self::runner::Runner;
+#[cfg(feature = "alloc")]
+pub use self::scheduler::{Handle, Scheduler};

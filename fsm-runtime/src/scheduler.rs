@@ -7,7 +7,7 @@ use core::cell::{Cell, Ref, RefCell, RefMut};
 use core::fmt::{self, Debug, Formatter};
 use core::time::Duration;
 
-use crate::time::Span;
+use crate::core::Interval;
 use crate::{Hooks, Run, Runner, Time};
 
 /// Updates [`Runner`]s of any types, in the order in which they were added.
@@ -118,7 +118,7 @@ impl<'a, T: Time> Scheduler<'a, T> {
         let exact = dt.frame().0 as f64 * self.time_scale() + self.carry.get();
         let whole = exact as u64;
         self.carry.set(if whole == u64::MAX { 0.0 } else { exact - whole as f64 });
-        T::from_span(Span::new(whole))
+        T::from_interval(Interval::new(whole))
     }
 
     /// Makes later updates do nothing. Events can still be sent through the handles.
@@ -161,7 +161,7 @@ impl<'a, T: Time> Scheduler<'a, T> {
 
 fn sum<T: Time>(unspent: T, dt: T) -> T {
     // Going through whole units would round a float.
-    if unspent == T::ZERO { dt } else { T::from_span(Span::new((unspent.frame().0 + dt.frame().0) as u64)) }
+    if unspent == T::ZERO { dt } else { T::from_interval(Interval::new((unspent.frame().0 + dt.frame().0) as u64)) }
 }
 
 impl<T: Time> Default for Scheduler<'_, T> {

@@ -1,20 +1,5 @@
-/// What is active in `Switch`.
-enum _SwitchSlot {
-    Off,
-    On,
-    Unstarted,
-    Stopped,
-}
 /// The states of [`Switch`] that have no children.
-#[derive(
-    ::fsm_runtime::__private::Clone,
-    ::fsm_runtime::__private::Copy,
-    ::fsm_runtime::__private::PartialEq,
-    ::fsm_runtime::__private::Eq,
-    ::fsm_runtime::__private::PartialOrd,
-    ::fsm_runtime::__private::Ord,
-    ::fsm_runtime::__private::Hash
-)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SwitchState {
     /// The state `Off`.
     Off,
@@ -22,194 +7,90 @@ pub enum SwitchState {
     On,
 }
 /// The events of [`Switch`].
-#[derive(
-    ::fsm_runtime::__private::Clone,
-    ::fsm_runtime::__private::Copy,
-    ::fsm_runtime::__private::Debug,
-    ::fsm_runtime::__private::PartialEq,
-    ::fsm_runtime::__private::Eq,
-    ::fsm_runtime::__private::Hash
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SwitchEvent {
     /// The event `Flip`.
     Flip,
 }
-#[allow(
-    clippy::ptr_arg,
-    clippy::ref_option,
-    clippy::too_many_arguments,
-    clippy::duplicate_underscore_argument
-)]
+/// What is active in `Switch`.
+enum _SwitchSlot {
+    Off,
+    On,
+    Unstarted,
+    Stopped,
+}
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
     impl Switch {
-        /// The rule that takes `event`, or why none does.
+        /// The rule that takes `event`, by its number in the chart.
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn _choose(
             &self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
+            call: &mut impl _fsm::Call<Self>,
             event: &SwitchEvent,
-            check: &mut _fsm::Check,
-        ) -> _fsm::Result<_Rule, _fsm::Reason> {
+        ) -> _fsm::Option<_fsm::u32> {
             match self.state {
                 _SwitchSlot::Off | _SwitchSlot::Unstarted => {
                     match *event {
-                        SwitchEvent::Flip if check
-                            .allowed(
-                                _hooks.allow(_context, SwitchState::Off, SwitchState::On),
-                            ) => {
-                            return _fsm::Ok(_Rule::OffOnFlip);
+                        SwitchEvent::Flip if call
+                            .allows(SwitchState::Off, SwitchState::On) => {
+                            return _fsm::Some(0);
                         }
                         _ => {}
                     }
                 }
                 _SwitchSlot::On => {
                     match *event {
-                        SwitchEvent::Flip if check
-                            .allowed(
-                                _hooks.allow(_context, SwitchState::On, SwitchState::Off),
-                            ) => {
-                            return _fsm::Ok(_Rule::OnOnFlip);
+                        SwitchEvent::Flip if call
+                            .allows(SwitchState::On, SwitchState::Off) => {
+                            return _fsm::Some(1);
                         }
                         _ => {}
                     }
                 }
                 _ => {}
             }
-            if self.is_done() {
-                return _fsm::Err(_fsm::Reason::Finished);
-            }
-            _fsm::Err(check.reason)
+            _fsm::None
         }
-        /// Chooses the rule for an event, and fires it.
+    }
+    impl _fsm::Run<()> for Switch {
         #[inline]
-        fn _dispatch(
+        fn __send<'_event>(
             &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
+            call: &mut impl _fsm::Call<Self>,
             mut event: SwitchEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
-            let check = &mut _fsm::Check::new();
-            let rule = match self._choose(_context, _hooks, &event, check) {
-                _fsm::Ok(rule) => rule,
-                _fsm::Err(reason) => {
-                    return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
+        ) -> _fsm::SendResult<'_event, Self> {
+            let _fsm::Some(rule) = self._choose(call, &event) else {
+                return call.reject(self, event)
+            };
+            let from = call.depart(self, rule);
+            match rule {
+                /// `on Flip` in `Off`
+                0 => {
+                    self.state = _SwitchSlot::On;
                 }
-            };
-            _hooks.on_rule(_context, rule as _fsm::usize);
-            _fsm::Ok(
-                match rule {
-                    _Rule::OffOnFlip => {
-                        _hooks.on_exit(_context, _fsm::Leaf(SwitchState::Off));
-                        self.state = _SwitchSlot::On;
-                        _hooks.on_enter(_context, _fsm::Leaf(SwitchState::On));
-                        _hooks.on_change(_context, SwitchState::Off, SwitchState::On);
-                        _fsm::Moved
-                    }
-                    _Rule::OnOnFlip => {
-                        _hooks.on_exit(_context, _fsm::Leaf(SwitchState::On));
-                        self.state = _SwitchSlot::Off;
-                        _hooks.on_enter(_context, _fsm::Leaf(SwitchState::Off));
-                        _hooks.on_change(_context, SwitchState::On, SwitchState::Off);
-                        _fsm::Moved
-                    }
-                },
-            )
-        }
-        /// Offers an event, and runs to completion.
-        #[inline]
-        fn _send(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-            event: SwitchEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
-            let outcome = if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                self._begin(_context, _hooks)
-            } else {
-                _fsm::Stayed
-            };
-            match self._dispatch(_context, _hooks, event) {
-                _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
-                _fsm::Err(rejected) => {
-                    _hooks.on_reject(_context, &rejected);
-                    _fsm::Err(rejected)
+                /// `on Flip` in `On`
+                _ => {
+                    self.state = _SwitchSlot::Off;
                 }
             }
+            call.arrive(self, from);
+            _fsm::Ok(_fsm::Moved)
         }
-        /// Enters the initial states.
         #[inline]
-        fn _begin(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
+        fn __start(&mut self, call: &mut impl _fsm::Call<Self>) {
             self.state = _SwitchSlot::Off;
-            _hooks.on_enter(_context, _fsm::Leaf(SwitchState::Off));
-            _fsm::Moved
+            call.enter(SwitchState::Off);
         }
-        /// Runs one frame.
         #[inline]
-        fn _update(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-            dt: _fsm::Duration,
-        ) -> _fsm::Outcome {
-            if _fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                self._begin(_context, _hooks)
-            } else {
-                _fsm::Stayed
-            }
-        }
-        /// Starts the machine, unless it is running.
-        #[inline]
-        fn _start(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            if self.is_done() {
-                self._stop(_context, _hooks);
-            } else if !_fsm::matches!(self.state, _SwitchSlot::Unstarted) {
-                return _fsm::Stayed;
-            }
-            self._begin(_context, _hooks)
-        }
-        /// Leaves every active state, and forgets the rest.
-        #[inline]
-        fn _stop(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            let is_running = !_fsm::matches!(self.state, _SwitchSlot::Unstarted)
-                && !(_fsm::matches!(self.state, _SwitchSlot::Stopped));
-            if is_running {
-                self._exit_below_machine(_context, _hooks);
+        fn __stop(&mut self, call: &mut impl _fsm::Call<Self>) {
+            if _fsm::Machine::__life(self).has_entered() {
+                call.exit(self.state());
             }
             self.state = _SwitchSlot::Stopped;
-            if is_running { _fsm::Moved } else { _fsm::Stayed }
         }
-        /// Leaves the states below `Switch`, innermost first.
-        #[inline]
-        fn _exit_below_machine(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) {
-            _hooks.on_exit(_context, _fsm::Leaf(self._first_leaf_in_machine()));
-        }
-        /// The first leaf in `Switch`, or else its initial one.
-        #[inline]
-        fn _first_leaf_in_machine(&self) -> SwitchState {
-            match self.state {
-                _SwitchSlot::Off => SwitchState::Off,
-                _SwitchSlot::On => SwitchState::On,
-                _ => SwitchState::Off,
-            }
-        }
+    }
+    impl Switch {
         /// Enters the initial states, and runs to completion.
         #[inline]
         pub fn new() -> Self {
@@ -217,18 +98,13 @@ const _: () = {
             machine.start();
             machine
         }
-        /// A machine that enters its initial states on the first `start`, `send` or `update`.
-        #[inline]
-        #[must_use]
+        /// A machine that starts on the first `start`, `send` or `update`.
         pub const fn unstarted() -> Self {
             Self {
                 state: _SwitchSlot::Unstarted,
             }
         }
-        /// Offers an event to the active states, and runs to completion.
-        ///
-        /// # Errors
-        /// Hands the event back if no rule takes it.
+        /// Offers an event, and hands it back if no rule takes it.
         #[inline]
         pub fn send(
             &mut self,
@@ -237,17 +113,13 @@ const _: () = {
             self.send_with(event, &mut ())
         }
         /// [`send`](Self::send), with hooks that watch or steer it.
-        ///
-        /// # Errors
-        /// Hands the event back if no rule takes it.
         #[inline]
         pub fn send_with(
             &mut self,
             event: SwitchEvent,
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
+            listener: &mut impl _fsm::Hooks<Self>,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<SwitchEvent, SwitchState>> {
-            let _context = &mut ();
-            self._send(_context, _hooks, event)
+            _fsm::Run::send_with(self, &mut (), event, listener)
         }
         /// Runs one frame that lasts `dt`.
         #[inline]
@@ -259,10 +131,9 @@ const _: () = {
         pub fn update_with(
             &mut self,
             dt: _fsm::Duration,
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
+            listener: &mut impl _fsm::Hooks<Self>,
         ) -> _fsm::Outcome {
-            let _context = &mut ();
-            self._update(_context, _hooks, dt)
+            _fsm::Run::update_with(self, &mut (), dt, listener)
         }
         /// Enters the initial states, unless the machine is running.
         #[inline]
@@ -273,10 +144,9 @@ const _: () = {
         #[inline]
         pub fn start_with(
             &mut self,
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
+            listener: &mut impl _fsm::Hooks<Self>,
         ) -> _fsm::Outcome {
-            let _context = &mut ();
-            self._start(_context, _hooks)
+            _fsm::Run::start_with(self, &mut (), listener)
         }
         /// Leaves every active state, innermost first, and finishes.
         #[inline]
@@ -287,12 +157,11 @@ const _: () = {
         #[inline]
         pub fn stop_with(
             &mut self,
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
+            listener: &mut impl _fsm::Hooks<Self>,
         ) -> _fsm::Outcome {
-            let _context = &mut ();
-            self._stop(_context, _hooks)
+            _fsm::Run::stop_with(self, &mut (), listener)
         }
-        /// Whether `send` would take an event. It runs only guards and the validator.
+        /// Whether `send` would take an event. It runs only guards and `validate`.
         #[inline]
         pub fn can(&self, event: &SwitchEvent) -> _fsm::bool {
             self.can_with(event, &mut ())
@@ -302,62 +171,40 @@ const _: () = {
         pub fn can_with(
             &self,
             event: &SwitchEvent,
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
+            listener: &mut impl _fsm::Hooks<Self>,
         ) -> _fsm::bool {
-            let _context = &mut ();
-            let check = &mut _fsm::Check::new();
-            self._choose(_context, _hooks, event, check).is_ok()
+            self._choose(&mut _fsm::call(&mut (), listener), event).is_some()
         }
         /// The active leaf; with regions, the first.
         #[inline]
-        #[must_use]
         pub fn state(&self) -> SwitchState {
-            self._first_leaf_in_machine()
+            _fsm::Machine::state(self)
         }
         /// Every active leaf, in declaration order.
         #[inline]
-        #[must_use]
         pub fn states(&self) -> _fsm::Leaves<SwitchState, 1> {
-            _fsm::leaves([
-                (!(_fsm::matches!(self.state, _SwitchSlot::Stopped)))
-                    .then(|| self.state()),
-            ])
+            _fsm::leaves([_fsm::active_leaf(self)])
         }
         /// Whether a state is active.
         #[inline]
-        #[must_use]
         pub fn is(&self, state: SwitchState) -> _fsm::bool {
-            self.state() == state && !(_fsm::matches!(self.state, _SwitchSlot::Stopped))
+            _fsm::active_leaf(self) == _fsm::Some(state)
         }
-        /// Whether the machine is in a top-level final state, or was stopped.
+        /// Whether it is in a top-level final state, or was stopped.
         #[inline]
-        #[must_use]
         pub fn is_done(&self) -> _fsm::bool {
-            _fsm::matches!(self.state, _SwitchSlot::Stopped)
+            _fsm::Machine::is_done(self)
         }
         /// The time until the next timer is due.
         #[inline]
-        #[must_use]
         pub fn next_deadline(&self) -> _fsm::Option<_fsm::Duration> {
             _fsm::None
-        }
-    }
-    /// Rules, numbered as in the chart.
-    #[derive(_fsm::Clone, _fsm::Copy)]
-    enum _Rule {
-        OffOnFlip = 0,
-        OnOnFlip = 1,
-    }
-    impl _fsm::Default for Switch {
-        #[inline]
-        fn default() -> Self {
-            Self::unstarted()
         }
     }
     impl _fsm::Machine for Switch {
         type State = SwitchState;
         type Group = _fsm::NoGroup;
-        type Event<'_event> = SwitchEvent where Self: '_event;
+        type Event<'_event> = SwitchEvent;
         type Error = _fsm::Infallible;
         type Time = _fsm::Duration;
         type Parameters = [(); 0];
@@ -368,72 +215,32 @@ const _: () = {
         );
         #[inline]
         fn state(&self) -> SwitchState {
-            self.state()
+            match self.state {
+                _SwitchSlot::Off => SwitchState::Off,
+                _SwitchSlot::On => SwitchState::On,
+                _ => SwitchState::Off,
+            }
         }
         #[inline]
-        fn states(&self) -> impl _fsm::Iterator<Item = SwitchState> {
-            self.states()
-        }
-        #[inline]
-        fn is_done(&self) -> _fsm::bool {
-            self.is_done()
-        }
-        #[inline]
-        fn next_deadline(&self) -> _fsm::Option<_fsm::Duration> {
-            self.next_deadline()
+        fn __life(&self) -> _fsm::Life {
+            match self.state {
+                _SwitchSlot::Unstarted => _fsm::Life::Unstarted,
+                _SwitchSlot::Stopped => _fsm::Life::Stopped,
+                _ => _fsm::Life::Running,
+            }
         }
     }
-    impl _fsm::Run<()> for Switch {
-        #[inline]
-        fn start_with(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            self._start(_context, _hooks)
-        }
-        #[inline]
-        fn send_with<'_event>(
-            &mut self,
-            _context: &mut (),
-            event: <Self as _fsm::Machine>::Event<'_event>,
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::SendResult<'_event, Self>
-        where
-            Self: '_event,
-        {
-            self._send(_context, _hooks, event)
-        }
-        #[inline]
-        fn update_with(
-            &mut self,
-            _context: &mut (),
-            dt: _fsm::Duration,
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            self._update(_context, _hooks, dt)
-        }
-        #[inline]
-        fn stop_with(
-            &mut self,
-            _context: &mut (),
-            _hooks: &mut impl _fsm::Hooks<Self, ()>,
-        ) -> _fsm::Outcome {
-            self._stop(_context, _hooks)
+    impl _fsm::Default for Switch {
+        fn default() -> Self {
+            Self::unstarted()
         }
     }
     impl SwitchState {
         /// Every variant, in declaration order.
         pub const ALL: [Self; 2] = [Self::Off, Self::On];
         /// The name in the declaration.
-        #[must_use]
         pub const fn name(self) -> &'static _fsm::str {
             <Self as _fsm::StateSet>::NAMES[self as _fsm::usize]
-        }
-    }
-    impl _fsm::Named for SwitchState {
-        fn name(&self) -> &'static _fsm::str {
-            (*self).name()
         }
     }
     impl _fsm::StateSet for SwitchState {
@@ -460,16 +267,8 @@ const _: () = {
             _fsm::parse_state(text)
         }
     }
-    impl _fsm::From<SwitchState> for _fsm::Node<SwitchState, _fsm::NoGroup> {
-        #[inline]
-        fn from(state: SwitchState) -> Self {
-            Self::Leaf(state)
-        }
-    }
     impl SwitchEvent {
         /// The name in the declaration.
-        #[must_use]
-        #[allow(deprecated)]
         pub const fn name(&self) -> &'static _fsm::str {
             match *self {
                 Self::Flip { .. } => "Flip",

@@ -1,6 +1,15 @@
+/// The states of [`Monster`] that have no children.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum MonsterState {
+    Patrol,
+    Chase,
+    GoHome,
+}
+/// The events of [`Monster`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum MonsterEvent {}
 /// The fields of `Monster`.
 struct _MonsterFields {
-    /// The field `waypoint`.
     waypoint: usize,
 }
 /// What is active in `Monster`.
@@ -11,436 +20,181 @@ enum _MonsterSlot {
     Unstarted,
     Stopped,
 }
-/// The states of [`Monster`] that have no children.
-#[derive(
-    ::fsm_runtime::__private::Clone,
-    ::fsm_runtime::__private::Copy,
-    ::fsm_runtime::__private::PartialEq,
-    ::fsm_runtime::__private::Eq,
-    ::fsm_runtime::__private::PartialOrd,
-    ::fsm_runtime::__private::Ord,
-    ::fsm_runtime::__private::Hash
-)]
-enum MonsterState {
-    /// The state `Patrol`.
-    Patrol,
-    /// The state `Chase`.
-    Chase,
-    /// The state `GoHome`.
-    GoHome,
-}
-/// The events of [`Monster`].
-#[derive(
-    ::fsm_runtime::__private::Clone,
-    ::fsm_runtime::__private::Copy,
-    ::fsm_runtime::__private::Debug,
-    ::fsm_runtime::__private::PartialEq,
-    ::fsm_runtime::__private::Eq,
-    ::fsm_runtime::__private::Hash
-)]
-enum MonsterEvent {}
-#[allow(
-    clippy::ptr_arg,
-    clippy::ref_option,
-    clippy::too_many_arguments,
-    clippy::duplicate_underscore_argument
-)]
+#[allow(clippy::ptr_arg, clippy::ref_option, clippy::too_many_arguments)]
 const _: () = {
     use ::fsm_runtime::__private as _fsm;
-    impl Monster {
-        /// The rule that takes `event`, or why none does.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn _choose<'at, 'report, ImplReport: FnMut(Change)>(
-            &self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            event: &MonsterEvent,
-            check: &mut _fsm::Check,
-        ) -> _fsm::Result<_Rule, _fsm::Reason> {
-            if self.is_done() {
-                return _fsm::Err(_fsm::Reason::Finished);
-            }
-            _fsm::Err(check.reason)
-        }
-        /// Chooses the rule for an event, and fires it.
+    type _Context<'at, 'report, ImplReport> = (
+        &'at mut Point,
+        Point,
+        &'report mut ImplReport,
+    );
+    impl<
+        'at,
+        'report,
+        ImplReport: FnMut(Change),
+    > _fsm::Run<_Context<'at, 'report, ImplReport>> for Monster {
         #[inline]
-        fn _dispatch<'at, 'report, ImplReport: FnMut(Change)>(
+        fn __update(
             &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            mut event: MonsterEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
-            let check = &mut _fsm::Check::new();
-            let rule = match self._choose(_context, _hooks, &event, check) {
-                _fsm::Ok(rule) => rule,
-                _fsm::Err(reason) => {
-                    return _fsm::Err(_fsm::Rejected::new(event, self.state(), reason));
-                }
-            };
-            match rule {}
-        }
-        /// Offers an event, and runs to completion.
-        #[inline]
-        fn _send<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            event: MonsterEvent,
-        ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
-            let outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                self._begin(_context, _hooks)
-            } else {
-                _fsm::Stayed
-            };
-            match self._dispatch(_context, _hooks, event) {
-                _fsm::Ok(step) => _fsm::Ok(outcome.then(step)),
-                _fsm::Err(rejected) => {
-                    _hooks.on_reject(_context, &rejected);
-                    _fsm::Err(rejected)
-                }
-            }
-        }
-        /// Enters the initial states.
-        #[inline]
-        fn _begin<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
+            call: &mut impl _fsm::Call<Self, _Context<'at, 'report, ImplReport>>,
+            elapsed: f32,
         ) -> _fsm::Outcome {
-            self.state = _MonsterSlot::Patrol;
-            _hooks.on_enter(_context, _fsm::Leaf(MonsterState::Patrol));
-            _fsm::Moved
-        }
-        /// Runs one frame.
-        #[inline]
-        fn _update<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            dt: f32,
-        ) -> _fsm::Outcome {
-            let mut outcome = if _fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                self._begin(_context, _hooks)
-            } else {
-                _fsm::Stayed
-            };
-            if self.is_done() {
-                return outcome;
-            }
-            outcome = outcome.then(self._decide(_context, _hooks));
+            let cursor = &mut _fsm::Cursor::new();
             match self.state {
-                _MonsterSlot::Patrol => {
-                    self._update_patrol(_context, dt);
+                _MonsterSlot::Patrol => 'in_patrol: {
+                    if {
+                        let _context = call.context();
+                        let at = &mut *_context.0;
+                        let player = _fsm::by_value(&_context.1);
+                        Self::_guard_sees_player(at, player)
+                    } {
+                        if call.allows(MonsterState::Patrol, MonsterState::Chase) {
+                            call.fire(0);
+                            call.exit(MonsterState::Patrol);
+                            self.state = _MonsterSlot::Chase;
+                            call.enter(MonsterState::Chase);
+                            self._changed(
+                                call.context(),
+                                MonsterState::Patrol,
+                                MonsterState::Chase,
+                            );
+                            call.changed(MonsterState::Patrol, MonsterState::Chase);
+                            cursor.skip_to(4, _fsm::Moved);
+                            break 'in_patrol;
+                        }
+                    }
+                    if {
+                        let at = &mut *call.context().0;
+                        let waypoint = &self.fields.waypoint;
+                        Self::_guard_reached(ROUTE[*waypoint], at)
+                    } {
+                        call.fire(1);
+                        {
+                            let waypoint = &mut self.fields.waypoint;
+                            { *waypoint = (*waypoint + 1) % ROUTE.len() };
+                        }
+                        cursor.skip_to(2, _fsm::Stayed);
+                    }
                 }
                 _MonsterSlot::Chase => {
-                    self._update_chase(_context, dt);
+                    if {
+                        let _context = call.context();
+                        let at = &mut *_context.0;
+                        let player = _fsm::by_value(&_context.1);
+                        at.distance(SPAWN) > LEASH
+                            || !(Self::_guard_sees_player(at, player))
+                    } {
+                        if call.allows(MonsterState::Chase, MonsterState::GoHome) {
+                            call.fire(2);
+                            call.exit(MonsterState::Chase);
+                            self.state = _MonsterSlot::GoHome;
+                            call.enter(MonsterState::GoHome);
+                            self._changed(
+                                call.context(),
+                                MonsterState::Chase,
+                                MonsterState::GoHome,
+                            );
+                            call.changed(MonsterState::Chase, MonsterState::GoHome);
+                            cursor.skip_to(4, _fsm::Moved);
+                        }
+                    }
                 }
                 _MonsterSlot::GoHome => {
-                    self._update_go_home(_context, dt);
+                    if {
+                        let at = &mut *call.context().0;
+                        Self::_guard_reached(SPAWN, at)
+                    } {
+                        if call.allows(MonsterState::GoHome, MonsterState::Patrol) {
+                            call.fire(3);
+                            call.exit(MonsterState::GoHome);
+                            self.state = _MonsterSlot::Patrol;
+                            call.enter(MonsterState::Patrol);
+                            self._changed(
+                                call.context(),
+                                MonsterState::GoHome,
+                                MonsterState::Patrol,
+                            );
+                            call.changed(MonsterState::GoHome, MonsterState::Patrol);
+                            cursor.skip_to(4, _fsm::Moved);
+                        }
+                    }
+                }
+                _ => {}
+            }
+            let outcome = cursor.outcome;
+            match self.state {
+                _MonsterSlot::Patrol => {
+                    let dt = elapsed;
+                    let at = &mut *call.context().0;
+                    let waypoint = &mut self.fields.waypoint;
+                    { at.approach(ROUTE[*waypoint], WALK * dt) };
+                }
+                _MonsterSlot::Chase => {
+                    let dt = elapsed;
+                    let _context = call.context();
+                    let at = &mut *_context.0;
+                    let player = _fsm::by_value(&_context.1);
+                    { at.approach(player, RUN * dt) };
+                }
+                _MonsterSlot::GoHome => {
+                    let dt = elapsed;
+                    let at = &mut *call.context().0;
+                    { at.approach(SPAWN, RUN * dt) };
                 }
                 _ => {}
             }
             outcome
         }
-        /// Tries the `when` rules, outermost state first.
         #[inline]
-        fn _decide<'at, 'report, ImplReport: FnMut(Change)>(
+        fn __start(
             &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            let turn = &mut _fsm::Turn::new();
-            match self.state {
-                _MonsterSlot::Patrol => {
-                    self._when_patrol(_context, _hooks, turn);
-                }
-                _MonsterSlot::Chase => {
-                    self._when_chase(_context, _hooks, turn);
-                }
-                _MonsterSlot::GoHome => {
-                    self._when_go_home(_context, _hooks, turn);
-                }
-                _ => {}
-            }
-            turn.outcome
-        }
-        /// The `when` rules of `Patrol`.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn _when_patrol<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            turn: &mut _fsm::Turn,
+            call: &mut impl _fsm::Call<Self, _Context<'at, 'report, ImplReport>>,
         ) {
-            if !turn.reaches(1) {
-                return;
-            }
-            if {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                #[allow(unused_variables)]
-                let player = _fsm::by_value(&_context.1);
-                Self::_sees_player(at, player)
-            } {
-                if _hooks.allow(_context, MonsterState::Patrol, MonsterState::Chase) {
-                    _hooks.on_rule(_context, 0);
-                    _hooks.on_exit(_context, _fsm::Leaf(MonsterState::Patrol));
-                    self.state = _MonsterSlot::Chase;
-                    _hooks.on_enter(_context, _fsm::Leaf(MonsterState::Chase));
-                    self._changed(_context, MonsterState::Patrol, MonsterState::Chase);
-                    _hooks
-                        .on_change(_context, MonsterState::Patrol, MonsterState::Chase);
-                    return turn.skip_to(4, _fsm::Moved);
-                }
-            }
-            if {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                #[allow(unused_variables)]
-                let waypoint = &self.fields.waypoint;
-                Self::_reached(ROUTE[*waypoint], at)
-            } {
-                _hooks.on_rule(_context, 1);
-                {
-                    #[allow(unused_variables)]
-                    let waypoint = &mut self.fields.waypoint;
-                    { *waypoint = (*waypoint + 1) % ROUTE.len() };
-                }
-                return turn.skip_to(2, _fsm::Stayed);
-            }
+            self.state = _MonsterSlot::Patrol;
+            call.enter(MonsterState::Patrol);
         }
+        #[inline]
+        fn __stop(
+            &mut self,
+            call: &mut impl _fsm::Call<Self, _Context<'at, 'report, ImplReport>>,
+        ) {
+            if _fsm::Machine::__life(self).has_entered() {
+                call.exit(self.state());
+            }
+            self.state = _MonsterSlot::Stopped;
+        }
+    }
+    impl Monster {
         /// The `changed` hook.
         #[inline]
         fn _changed<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            from: MonsterState,
-            to: MonsterState,
+            _context: &mut _Context<'at, 'report, ImplReport>,
+            left: MonsterState,
+            entered: MonsterState,
         ) {
-            let from = from;
-            let to = to;
-            if true {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                #[allow(unused_variables)]
-                let report = &mut *_context.2;
-                #[allow(unused_variables)]
-                let waypoint = &mut self.fields.waypoint;
-                {
-                    report(Change {
-                        from,
-                        to,
-                        at: *at,
-                        waypoint: *waypoint,
-                    })
-                };
-            }
-        }
-        /// The `when` rules of `Chase`.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn _when_chase<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            turn: &mut _fsm::Turn,
-        ) {
-            if !turn.reaches(2) {
-                return;
-            }
-            if {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                #[allow(unused_variables)]
-                let player = _fsm::by_value(&_context.1);
-                at.distance(SPAWN) > LEASH || !(Self::_sees_player(at, player))
-            } {
-                if _hooks.allow(_context, MonsterState::Chase, MonsterState::GoHome) {
-                    _hooks.on_rule(_context, 2);
-                    _hooks.on_exit(_context, _fsm::Leaf(MonsterState::Chase));
-                    self.state = _MonsterSlot::GoHome;
-                    _hooks.on_enter(_context, _fsm::Leaf(MonsterState::GoHome));
-                    self._changed(_context, MonsterState::Chase, MonsterState::GoHome);
-                    _hooks
-                        .on_change(_context, MonsterState::Chase, MonsterState::GoHome);
-                    return turn.skip_to(4, _fsm::Moved);
-                }
-            }
-        }
-        /// The `when` rules of `GoHome`.
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn _when_go_home<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-            turn: &mut _fsm::Turn,
-        ) {
-            if !turn.reaches(3) {
-                return;
-            }
-            if {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                Self::_reached(SPAWN, at)
-            } {
-                if _hooks.allow(_context, MonsterState::GoHome, MonsterState::Patrol) {
-                    _hooks.on_rule(_context, 3);
-                    _hooks.on_exit(_context, _fsm::Leaf(MonsterState::GoHome));
-                    self.state = _MonsterSlot::Patrol;
-                    _hooks.on_enter(_context, _fsm::Leaf(MonsterState::Patrol));
-                    self._changed(_context, MonsterState::GoHome, MonsterState::Patrol);
-                    _hooks
-                        .on_change(_context, MonsterState::GoHome, MonsterState::Patrol);
-                    return turn.skip_to(4, _fsm::Moved);
-                }
-            }
-        }
-        /// The `update` hook of `Patrol`.
-        #[inline]
-        fn _update_patrol<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            dt: f32,
-        ) {
-            let dt = dt;
+            let from = left;
+            let to = entered;
+            let at = &mut *_context.0;
+            let report = &mut *_context.2;
+            let waypoint = &mut self.fields.waypoint;
             {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                #[allow(unused_variables)]
-                let waypoint = &mut self.fields.waypoint;
-                { at.approach(ROUTE[*waypoint], WALK * dt) };
-            }
-        }
-        /// The `update` hook of `Chase`.
-        #[inline]
-        fn _update_chase<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            dt: f32,
-        ) {
-            let dt = dt;
-            {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                #[allow(unused_variables)]
-                let player = _fsm::by_value(&_context.1);
-                { at.approach(player, RUN * dt) };
-            }
-        }
-        /// The `update` hook of `GoHome`.
-        #[inline]
-        fn _update_go_home<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            dt: f32,
-        ) {
-            let dt = dt;
-            {
-                #[allow(unused_variables)]
-                let at = &mut *_context.0;
-                { at.approach(SPAWN, RUN * dt) };
-            }
-        }
-        /// Starts the machine, unless it is running.
-        #[inline]
-        fn _start<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            if self.is_done() {
-                self._stop(_context, _hooks);
-            } else if !_fsm::matches!(self.state, _MonsterSlot::Unstarted) {
-                return _fsm::Stayed;
-            }
-            self._begin(_context, _hooks)
-        }
-        /// Leaves every active state, and forgets the rest.
-        #[inline]
-        fn _stop<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            let is_running = !_fsm::matches!(self.state, _MonsterSlot::Unstarted)
-                && !(_fsm::matches!(self.state, _MonsterSlot::Stopped));
-            if is_running {
-                self._exit_below_machine(_context, _hooks);
-            }
-            self.state = _MonsterSlot::Stopped;
-            if is_running { _fsm::Moved } else { _fsm::Stayed }
-        }
-        /// Leaves the states below `Monster`, innermost first.
-        #[inline]
-        fn _exit_below_machine<'at, 'report, ImplReport: FnMut(Change)>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) {
-            _hooks.on_exit(_context, _fsm::Leaf(self._first_leaf_in_machine()));
-        }
-        /// The first leaf in `Monster`, or else its initial one.
-        #[inline]
-        fn _first_leaf_in_machine(&self) -> MonsterState {
-            match self.state {
-                _MonsterSlot::Patrol => MonsterState::Patrol,
-                _MonsterSlot::Chase => MonsterState::Chase,
-                _MonsterSlot::GoHome => MonsterState::GoHome,
-                _ => MonsterState::Patrol,
-            }
+                report(Change {
+                    from,
+                    to,
+                    at: *at,
+                    waypoint: *waypoint,
+                })
+            };
         }
         /// The guard `sees_player`.
         #[inline]
-        fn _sees_player(
-            #[allow(unused_variables)]
-            at: &mut Point,
-            #[allow(unused_variables)]
-            player: Point,
-        ) -> _fsm::bool {
+        fn _guard_sees_player(at: &mut Point, player: Point) -> _fsm::bool {
             at.distance(player) < SIGHT
         }
         /// The guard `reached`.
         #[inline]
-        fn _reached(
-            place: Point,
-            #[allow(unused_variables)]
-            at: &mut Point,
-        ) -> _fsm::bool {
+        fn _guard_reached(place: Point, at: &mut Point) -> _fsm::bool {
             at.distance(place) < CLOSE_ENOUGH
         }
         /// The starting value of `waypoint`.
@@ -459,22 +213,17 @@ const _: () = {
             machine.start(at, player, report);
             machine
         }
-        /// A machine that enters its initial states on the first `start`, `send` or `update`.
-        #[inline]
-        #[must_use]
+        /// A machine that starts on the first `start`, `send` or `update`.
         const fn unstarted() -> Self {
-            let new_machine_waypoint = Self::_starting_waypoint();
+            let new_waypoint = Self::_starting_waypoint();
             Self {
                 state: _MonsterSlot::Unstarted,
                 fields: _MonsterFields {
-                    waypoint: new_machine_waypoint,
+                    waypoint: new_waypoint,
                 },
             }
         }
-        /// Offers an event to the active states, and runs to completion.
-        ///
-        /// # Errors
-        /// Hands the event back if no rule takes it.
+        /// Offers an event, and hands it back if no rule takes it.
         #[inline]
         fn send<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
@@ -486,9 +235,6 @@ const _: () = {
             self.send_with(at, player, report, event, &mut ())
         }
         /// [`send`](Self::send), with hooks that watch or steer it.
-        ///
-        /// # Errors
-        /// Hands the event back if no rule takes it.
         #[inline]
         fn send_with<'at, 'report, ImplReport: FnMut(Change)>(
             &mut self,
@@ -496,13 +242,9 @@ const _: () = {
             player: Point,
             report: &'report mut ImplReport,
             event: MonsterEvent,
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
+            listener: &mut impl _fsm::Hooks<Self, _Context<'at, 'report, ImplReport>>,
         ) -> _fsm::Result<_fsm::Outcome, _fsm::Rejected<MonsterEvent, MonsterState>> {
-            let _context = &mut (at, player, report);
-            self._send(_context, _hooks, event)
+            _fsm::Run::send_with(self, &mut (at, player, report), event, listener)
         }
         /// Runs one frame that lasts `dt`.
         #[inline]
@@ -523,13 +265,9 @@ const _: () = {
             player: Point,
             report: &'report mut ImplReport,
             dt: f32,
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
+            listener: &mut impl _fsm::Hooks<Self, _Context<'at, 'report, ImplReport>>,
         ) -> _fsm::Outcome {
-            let _context = &mut (at, player, report);
-            self._update(_context, _hooks, dt)
+            _fsm::Run::update_with(self, &mut (at, player, report), dt, listener)
         }
         /// Enters the initial states, unless the machine is running.
         #[inline]
@@ -548,13 +286,9 @@ const _: () = {
             at: &'at mut Point,
             player: Point,
             report: &'report mut ImplReport,
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
+            listener: &mut impl _fsm::Hooks<Self, _Context<'at, 'report, ImplReport>>,
         ) -> _fsm::Outcome {
-            let _context = &mut (at, player, report);
-            self._start(_context, _hooks)
+            _fsm::Run::start_with(self, &mut (at, player, report), listener)
         }
         /// Leaves every active state, innermost first, and finishes.
         #[inline]
@@ -573,15 +307,11 @@ const _: () = {
             at: &'at mut Point,
             player: Point,
             report: &'report mut ImplReport,
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
+            listener: &mut impl _fsm::Hooks<Self, _Context<'at, 'report, ImplReport>>,
         ) -> _fsm::Outcome {
-            let _context = &mut (at, player, report);
-            self._stop(_context, _hooks)
+            _fsm::Run::stop_with(self, &mut (at, player, report), listener)
         }
-        /// Whether `send` would take an event. It runs only guards and the validator.
+        /// Whether `send` would take an event. It runs only guards and `validate`.
         #[inline]
         fn can<'at, 'report, ImplReport: FnMut(Change)>(
             &self,
@@ -600,74 +330,50 @@ const _: () = {
             player: Point,
             report: &'report mut ImplReport,
             event: &MonsterEvent,
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
+            listener: &mut impl _fsm::Hooks<Self, _Context<'at, 'report, ImplReport>>,
         ) -> _fsm::bool {
-            let _context = &mut (at, player, report);
-            let check = &mut _fsm::Check::new();
-            self._choose(_context, _hooks, event, check).is_ok()
+            false
         }
         /// The active leaf; with regions, the first.
         #[inline]
-        #[must_use]
         fn state(&self) -> MonsterState {
-            self._first_leaf_in_machine()
+            _fsm::Machine::state(self)
         }
         /// Every active leaf, in declaration order.
         #[inline]
-        #[must_use]
         fn states(&self) -> _fsm::Leaves<MonsterState, 1> {
-            _fsm::leaves([
-                (!(_fsm::matches!(self.state, _MonsterSlot::Stopped)))
-                    .then(|| self.state()),
-            ])
+            _fsm::leaves([_fsm::active_leaf(self)])
         }
         /// Whether a state is active.
         #[inline]
-        #[must_use]
         fn is(&self, state: MonsterState) -> _fsm::bool {
-            self.state() == state && !(_fsm::matches!(self.state, _MonsterSlot::Stopped))
+            _fsm::active_leaf(self) == _fsm::Some(state)
         }
-        /// Whether the machine is in a top-level final state, or was stopped.
+        /// Whether it is in a top-level final state, or was stopped.
         #[inline]
-        #[must_use]
         fn is_done(&self) -> _fsm::bool {
-            _fsm::matches!(self.state, _MonsterSlot::Stopped)
+            _fsm::Machine::is_done(self)
         }
         /// The time until the next timer is due.
         #[inline]
-        #[must_use]
         fn next_deadline(&self) -> _fsm::Option<f32> {
             _fsm::None
         }
         /// The field `waypoint`.
         #[inline]
-        #[must_use]
         fn waypoint(&self) -> &usize {
             &self.fields.waypoint
         }
         /// The field `waypoint`.
         #[inline]
-        #[must_use]
         fn waypoint_mut(&mut self) -> &mut usize {
             &mut self.fields.waypoint
-        }
-    }
-    /// Rules, numbered as in the chart.
-    #[derive(_fsm::Clone, _fsm::Copy)]
-    enum _Rule {}
-    impl _fsm::Default for Monster {
-        #[inline]
-        fn default() -> Self {
-            Self::unstarted()
         }
     }
     impl _fsm::Machine for Monster {
         type State = MonsterState;
         type Group = _fsm::NoGroup;
-        type Event<'_event> = MonsterEvent where Self: '_event;
+        type Event<'_event> = MonsterEvent;
         type Error = _fsm::Infallible;
         type Time = f32;
         type Parameters = [(); 3];
@@ -688,88 +394,33 @@ const _: () = {
         );
         #[inline]
         fn state(&self) -> MonsterState {
-            self.state()
+            match self.state {
+                _MonsterSlot::Patrol => MonsterState::Patrol,
+                _MonsterSlot::Chase => MonsterState::Chase,
+                _MonsterSlot::GoHome => MonsterState::GoHome,
+                _ => MonsterState::Patrol,
+            }
         }
         #[inline]
-        fn states(&self) -> impl _fsm::Iterator<Item = MonsterState> {
-            self.states()
-        }
-        #[inline]
-        fn is_done(&self) -> _fsm::bool {
-            self.is_done()
-        }
-        #[inline]
-        fn next_deadline(&self) -> _fsm::Option<f32> {
-            self.next_deadline()
+        fn __life(&self) -> _fsm::Life {
+            match self.state {
+                _MonsterSlot::Unstarted => _fsm::Life::Unstarted,
+                _MonsterSlot::Stopped => _fsm::Life::Stopped,
+                _ => _fsm::Life::Running,
+            }
         }
     }
-    impl<
-        'at,
-        'report,
-        ImplReport: FnMut(Change),
-    > _fsm::Run<(&'at mut Point, Point, &'report mut ImplReport)> for Monster {
-        #[inline]
-        fn start_with(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            self._start(_context, _hooks)
-        }
-        #[inline]
-        fn send_with<'_event>(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            event: <Self as _fsm::Machine>::Event<'_event>,
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::SendResult<'_event, Self>
-        where
-            Self: '_event,
-        {
-            self._send(_context, _hooks, event)
-        }
-        #[inline]
-        fn update_with(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            dt: f32,
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            self._update(_context, _hooks, dt)
-        }
-        #[inline]
-        fn stop_with(
-            &mut self,
-            _context: &mut (&'at mut Point, Point, &'report mut ImplReport),
-            _hooks: &mut impl _fsm::Hooks<
-                Self,
-                (&'at mut Point, Point, &'report mut ImplReport),
-            >,
-        ) -> _fsm::Outcome {
-            self._stop(_context, _hooks)
+    impl _fsm::Default for Monster {
+        fn default() -> Self {
+            Self::unstarted()
         }
     }
     impl MonsterState {
         /// Every variant, in declaration order.
         const ALL: [Self; 3] = [Self::Patrol, Self::Chase, Self::GoHome];
         /// The name in the declaration.
-        #[must_use]
         const fn name(self) -> &'static _fsm::str {
             <Self as _fsm::StateSet>::NAMES[self as _fsm::usize]
-        }
-    }
-    impl _fsm::Named for MonsterState {
-        fn name(&self) -> &'static _fsm::str {
-            (*self).name()
         }
     }
     impl _fsm::StateSet for MonsterState {
@@ -796,16 +447,8 @@ const _: () = {
             _fsm::parse_state(text)
         }
     }
-    impl _fsm::From<MonsterState> for _fsm::Node<MonsterState, _fsm::NoGroup> {
-        #[inline]
-        fn from(state: MonsterState) -> Self {
-            Self::Leaf(state)
-        }
-    }
     impl MonsterEvent {
         /// The name in the declaration.
-        #[must_use]
-        #[allow(deprecated)]
         const fn name(&self) -> &'static _fsm::str {
             match *self {}
         }

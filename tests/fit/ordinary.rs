@@ -204,3 +204,75 @@ fn a_guards_temporaries_are_dropped_before_the_transition() {
     Worker::new(jobs, done).update(jobs, done, Duration::from_secs(2));
     assert_eq!(*done, [32, 3, 1]);
 }
+
+#[test]
+fn what_a_try_gives_may_borrow_one_parameter_while_an_action_uses_another() {
+    fsm! {
+        #[fsm(error = std::str::Utf8Error)]
+        machine Reader(input: &mut Vec<u8>, lengths: &mut Vec<usize>) {
+            events { Read, Recover }
+            state Only {
+                on Read try text = std::str::from_utf8(input) do lengths.push(text.len());
+                on Recover try text = std::str::from_utf8(input) do lengths.push(text.len()) else _ do lengths.clear();
+            }
+        }
+    }
+    let input = &mut b"ab".to_vec();
+    let lengths = &mut Vec::new();
+    let mut reader = Reader::new(input, lengths);
+    reader.send(input, lengths, ReaderEvent::Read).unwrap();
+    reader.send(input, lengths, ReaderEvent::Recover).unwrap();
+    assert_eq!(*lengths, [2, 2]);
+}
+
+#[test]
+fn a_rejected_event_may_outlive_what_the_machine_borrows() {
+    fsm! {
+        machine Echo<T> {
+            events<'a> { Say(&'a str) }
+            let _held: T;
+            state Only { on Say(""); }
+        }
+    }
+    let event: EchoEvent<'static> = {
+        let local = 1;
+        Echo::new(&local).send(EchoEvent::Say("kept")).unwrap_err().into_event()
+    };
+    assert!(matches!(event, EchoEvent::Say("kept")));
+}
+
+#[test]
+fn a_payload_lives_until_the_transition_has_ended() {
+    fsm! {
+        machine Gate(permit: &std::rc::Rc<()>, counts: &mut Vec<usize>) {
+            events { Pass(std::rc::Rc<()>) }
+            changed(_from, _to) { counts.push(std::rc::Rc::strong_count(permit)) }
+            initial state Shut { on Pass(_held) => Open; }
+            final state Open;
+        }
+    }
+    let permit = &std::rc::Rc::new(());
+    let counts = &mut Vec::new();
+    Gate::new(permit, counts).send(permit, counts, GateEvent::Pass(permit.clone())).unwrap();
+    assert_eq!(*counts, [2]);
+}
+
+#[test]
+#[deny(unreachable_code)]
+#[should_panic = "gave up at 1"]
+fn a_hook_that_never_returns_makes_nothing_unreachable() {
+    struct Host;
+    impl Host {
+        fn give_up(&self, at: impl std::fmt::Debug) -> ! {
+            panic!("gave up at {at:?}")
+        }
+    }
+    fsm! {
+        machine Inner { state Only; }
+        machine Doomed(host: &Host, items: &mut impl Iterator<Item = impl std::fmt::Debug>) {
+            update { host.give_up(0) }
+            state Only { enter { host.give_up(items.next().unwrap()) } use inner: Inner(); }
+        }
+    }
+    Doomed::new(&Host, &mut (1..));
+}

@@ -4,6 +4,7 @@ mod coverage;
 mod crowd;
 mod debug;
 mod diagrams;
+mod layout;
 mod ready_hooks;
 mod runner;
 mod scheduler;

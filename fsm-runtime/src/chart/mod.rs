@@ -1,5 +1,6 @@
 //! A declaration as static data, and the text and diagrams made from it.
 
+pub(crate) mod active;
 mod charted;
 mod diagram;
 mod path;
@@ -12,33 +13,9 @@ pub use path::Path;
 pub use rows::{Arrow, ArrowKind, Branch, RuleInfo, StateInfo, StateKind, Trigger};
 pub use rule::Rule;
 
-/// The states and rules of a machine, or the nodes of a tree.
-///
-/// It is linked into a program only if the program uses it.
-#[derive(Clone, Copy, Debug)]
-pub struct Chart {
-    // One string per row, because rustc checks a string far faster than a struct literal.
-    states: &'static [&'static str],
-    rules: &'static [&'static str],
-    tick_nanos: u64,
-}
+pub use crate::core::Chart;
 
 impl Chart {
-    #[doc(hidden)]
-    pub const fn new(tick_nanos: u64, states: &'static [&'static str], rules: &'static [&'static str]) -> Self {
-        Self { states, rules, tick_nanos }
-    }
-
-    /// The name of the machine or tree.
-    pub fn name(&self) -> &'static str {
-        self.state(0).name
-    }
-
-    /// The length of a tick in nanoseconds, or zero without the `tick` option.
-    pub const fn tick_nanos(&self) -> u64 {
-        self.tick_nanos
-    }
-
     /// The state or node at `index` in [`states`](Self::states).
     ///
     /// # Panics

@@ -21,6 +21,8 @@ macro_rules! on_each_step {
 
 #[cfg(feature = "defmt")]
 mod defmt;
+#[doc(hidden)]
+pub(crate) mod format;
 #[cfg(feature = "log")]
 mod log;
 mod recorder;

@@ -102,7 +102,8 @@ fn write_header(chart: &Chart, layout: &str, f: &mut Formatter<'_>) -> fmt::Resu
 
 /// A group is a cluster. Its own vertex is the dot at which it is entered.
 fn open_group(entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
-    let (index, indent) = (entry.state.index, Indent(entry.depth + 1));
+    let index = entry.state.index;
+    let indent = Indent(entry.depth + 1);
     if entry.depth > 0 {
         // A cluster inherits its parent's attributes, so each sets them all.
         let dashed = if entry.is_region() { ",dashed" } else { "" };

@@ -37,7 +37,8 @@ pub(super) fn mark(state: StateInfo, f: &mut Formatter<'_>) -> fmt::Result {
 }
 
 fn open_group(entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
-    let (index, indent) = (entry.state.index, Indent(entry.depth + 1));
+    let index = entry.state.index;
+    let indent = Indent(entry.depth + 1);
     if entry.depth > 0 {
         writeln!(f, "{}state \"{}\" as {} {{", Indent(entry.depth), Mermaid(entry.title()), Vertex::State(index))?;
     }
@@ -51,7 +52,8 @@ fn open_group(entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
 }
 
 fn write_leaf(entry: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
-    let (leaf, indent) = (Vertex::State(entry.state.index), Indent(entry.depth));
+    let leaf = Vertex::State(entry.state.index);
+    let indent = Indent(entry.depth);
     write_box(indent, leaf, entry.state.name, f)?;
     write_notes(indent, leaf, entry, f)?;
     if entry.state.kind == StateKind::Final { writeln!(f, "{indent}{leaf} --> [*]") } else { Ok(()) }
