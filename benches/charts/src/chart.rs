@@ -10,6 +10,8 @@ pub enum Code {
     Action,
     /// One hook after every change of state. Libraries without such a hook use a shared action.
     Changed,
+    /// A different action on every rule.
+    Actions,
     /// A different action on every rule, and different enter and exit hooks on every state.
     Hooks,
 }

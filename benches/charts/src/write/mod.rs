@@ -62,7 +62,7 @@ impl Library {
         match self {
             Self::Ours | Self::Statig | Self::Sml | Self::Match => true,
             Self::Smlang | Self::RustFsm => flat,
-            Self::Table => flat && chart.code != Code::Hooks,
+            Self::Table => flat && !matches!(chart.code, Code::Actions | Code::Hooks),
             Self::PackedTable => Self::Table.can_write(chart) && chart.states.len() < 16,
         }
     }
@@ -138,6 +138,7 @@ impl Chart {
     fn action(&self, rule: Rule) -> String {
         match self.code {
             Code::Action | Code::Changed => self.shared_action().to_owned(),
+            Code::Actions => format!("tally.hit({});", rule.id % 1024),
             Code::None | Code::Hooks => self.hook(2 * self.states.len() + rule.id),
         }
     }
@@ -151,7 +152,7 @@ impl Chart {
         match self.code {
             Code::None => None,
             Code::Action | Code::Changed => Some("count".to_owned()),
-            Code::Hooks => Some(format!("action{}", rule.id)),
+            Code::Actions | Code::Hooks => Some(format!("action{}", rule.id)),
         }
     }
 

@@ -8,7 +8,7 @@ pub(super) fn write(chart: &Chart) -> Source {
     let shared = match chart.code {
         Code::Action => format!("action count {{ {} }}", chart.shared_action()),
         Code::Changed => format!("changed(_from, _to) {{ {} }}", chart.shared_action()),
-        Code::None | Code::Hooks => String::new(),
+        Code::None | Code::Actions | Code::Hooks => String::new(),
     };
     let (events, states) = (chart.events.join(", "), states(chart, None));
     Source {
@@ -33,7 +33,7 @@ fn states(chart: &Chart, parent: Option<usize>) -> String {
         let rules = lines(&state.rules, |&rule| {
             let action = match chart.code {
                 Code::Action => "do count ".to_owned(),
-                Code::Hooks => format!("do {{ {} }} ", chart.action(rule)),
+                Code::Actions | Code::Hooks => format!("do {{ {} }} ", chart.action(rule)),
                 Code::None | Code::Changed => String::new(),
             };
             format!("on {} {action}=> {};", chart.events[rule.event], chart.name(rule.to))
