@@ -1,9 +1,8 @@
 //! Snapshots that every later release must load. Add files to `fixtures/`, but never change one.
 
 use fsm_runtime::fsm;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
+use crate::fixture_files::load;
 use crate::ms;
 
 fsm! {
@@ -128,22 +127,6 @@ pub fn poisoned() -> Relay {
     let mut relay = Relay::new();
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| relay.send(RelayEvent::Pass).is_ok())).unwrap_err();
     relay
-}
-
-/// Loads the fixture `name` of each format, as JSON and as postcard. `machine` must save as those of the latest.
-fn load<M: Serialize + DeserializeOwned>(name: &str, machine: &M) -> [M; 4] {
-    let read = |format: u8, extension: &str| {
-        let path = format!("{}/tests/saving/fixtures/{format}-{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
-        std::fs::read(path).unwrap()
-    };
-    let json = |format| serde_json::from_slice(&read(format, "json")).unwrap();
-    let compact = |format| postcard::from_bytes(&read(format, "postcard")).unwrap();
-    assert_eq!(
-        serde_json::to_value(machine).unwrap(),
-        serde_json::from_slice::<serde_json::Value>(&read(2, "json")).unwrap()
-    );
-    assert_eq!(postcard::to_allocvec(machine).unwrap(), read(2, "postcard"));
-    [json(1), compact(1), json(2), compact(2)]
 }
 
 #[test]

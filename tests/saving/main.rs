@@ -1,6 +1,7 @@
 //! `#[fsm(serde)]` on machines and trees. `tests/random` saves and loads random charts at every step.
 
 mod changes;
+mod fixture_files;
 mod fixtures;
 mod formats;
 mod refusals;
@@ -40,3 +41,5 @@ fn refusal<New: DeserializeOwned>(old: &impl Serialize) -> String {
     let message = by_json::<New>(old).err().expect("it is refused");
     message.split(" at line ").next().unwrap().to_owned()
 }
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saving/fixtures");

@@ -3,6 +3,8 @@
 use fsm_runtime::Status::{Failure, Running, Success};
 use fsm_runtime::fsm;
 
+use crate::fixture_files::load;
+
 fsm! {
     #[derive(Debug, PartialEq)]
     #[fsm(serde, time = u32, tick = 1ms)]
@@ -25,22 +27,6 @@ fsm! {
     #[derive(Debug, PartialEq)]
     #[fsm(serde, time = u32, tick = 1ms)]
     tree Look { wait 180ms; }
-}
-
-/// Loads the fixture `name` of each format, as JSON and as postcard. `tree` must save as those of the latest.
-fn load(name: &str, tree: &Patrol) -> [Patrol; 4] {
-    let read = |format: u8, extension: &str| {
-        let path = format!("{}/fixtures/{format}-{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
-        std::fs::read(path).unwrap()
-    };
-    let json = |format| serde_json::from_slice(&read(format, "json")).unwrap();
-    let compact = |format| postcard::from_bytes(&read(format, "postcard")).unwrap();
-    assert_eq!(
-        serde_json::to_value(tree).unwrap(),
-        serde_json::from_slice::<serde_json::Value>(&read(2, "json")).unwrap()
-    );
-    assert_eq!(postcard::to_allocvec(tree).unwrap(), read(2, "postcard"));
-    [json(1), compact(1), json(2), compact(2)]
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Behaviour trees, `use` and blends, as a user meets them.
 
+#[path = "../../saving/fixture_files.rs"]
+mod fixture_files;
 #[path = "../reference/interpreter.rs"]
 mod interpreter;
 #[path = "../reference/shape.rs"]
@@ -17,3 +19,5 @@ mod nested;
 mod nodes;
 mod random;
 mod saving;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
